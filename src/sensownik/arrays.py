@@ -1,0 +1,78 @@
+"""Folders of memory-mapped arrays: the form that every store and cache takes on disk."""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sensownik.errors import SensownikError
+
+Array = NDArray[Any]
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
+    """Write each array to `folder/NAME.npy` and wait until it is on the disk."""
+    for name, array in arrays.items():
+        with (folder / f"{name}.npy").open("wb") as file:
+            np.save(file, array, allow_pickle=False)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+class ArrayFolder(dict[str, Array]):
+    """The arrays of a folder, mapped read-only. `remedy` tells the user how to repair a damaged one."""
+
+    def __init__(self, folder: Path, remedy: str) -> None:
+        self._folder, self._remedy = folder, remedy
+        for path in folder.glob("*.npy"):
+            try:
+                self[path.stem] = np.asarray(np.load(path, mmap_mode="r", allow_pickle=False))
+            except (ValueError, EOFError) as error:
+                raise SensownikError(f"{path} is damaged ({error}). {remedy}") from error
+
+    def __missing__(self, name: str) -> Array:
+        raise SensownikError(f"{self._folder / name}.npy is missing. {self._remedy}")
+
+
+def pointers(lengths: Iterable[int] | Array) -> Array:
+    """Where each of a row of ragged lists begins, with the total at the end."""
+    sizes = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)
+    result = np.zeros(len(sizes) + 1, np.int64)
+    np.cumsum(sizes, out=result[1:])
+    return result
+
+
+def ragged_positions(pointer: Array, rows: Array) -> Array:
+    """The flat positions of all the items of `rows`, row after row."""
+    sizes = pointer[rows + 1] - pointer[rows]
+    starts = pointers(sizes)
+    return np.repeat(pointer[rows] - starts[:-1], sizes) + np.arange(starts[-1])
+
+
+class Strings:
+    """A column of strings, held as NUL-terminated UTF-8 and the offset of each."""
+
+    def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
+        self._bytes = arrays[f"{name}.utf8"].data
+        self._offsets = arrays[f"{name}.offsets"].data
+
+    @staticmethod
+    def pack(name: str, strings: Iterable[str]) -> dict[str, Array]:
+        """The two arrays that hold `strings` under `name`."""
+        encoded = [string.replace("\0", " ").encode() + b"\0" for string in strings]
+        return {
+            f"{name}.utf8": np.frombuffer(b"".join(encoded), np.uint8),
+            f"{name}.offsets": pointers(map(len, encoded)),
+        }
+
+    def __len__(self) -> int:
+        return len(self._offsets) - 1
+
+    def __getitem__(self, row: int) -> str:
+        return str(self._bytes[self._offsets[row] : self._offsets[row + 1] - 1], "utf-8")
+
+    def tolist(self) -> list[str]:
+        return str(self._bytes, "utf-8").split("\0")[:-1]
