@@ -1,0 +1,45 @@
+"""Sensownik tells which sense each word of a Polish text has. Start with `load`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sensownik.api import add_wordnet, load, open_wordnet
+    from sensownik.disambiguation import Tagger
+    from sensownik.document import Sentence, TaggedText, Token
+    from sensownik.errors import SensownikError
+    from sensownik.formats import write
+    from sensownik.settings import Settings
+    from sensownik.wordnet import Catalog, Description, Sense, Wordnet, describe
+
+__all__ = [
+    "Catalog",
+    "Description",
+    "Sense",
+    "SensownikError",
+    "Sentence",
+    "Settings",
+    "TaggedText",
+    "Tagger",
+    "Token",
+    "Wordnet",
+    "add_wordnet",
+    "describe",
+    "load",
+    "open_wordnet",
+    "write",
+]
+
+_MODULES = ("errors", "settings", "wordnet", "document", "api", "formats", "disambiguation")  # lightest first
+
+
+def __getattr__(name: str) -> Any:
+    """Public names are imported on first use, so that importing the package does no work."""
+    if name in __all__:
+        modules = (import_module(f"{__name__}.{module}") for module in _MODULES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -17,7 +17,9 @@ from sensownik.arrays import Array
 from sensownik.graph.adjacency import Graph
 
 _ROUND_SHARE = 0.25  # each round picks among this share of the nodes, the least linked
-_FILL_LIMIT = 12_000_000  # entries kept, and entries made in one round; this bounds memory on any graph
+# These two bound time and memory on a densely linked graph.
+_MAX_LINKS = 6_000_000
+_MAX_ROUND_PRODUCTS = 100_000_000
 
 
 class Elimination(NamedTuple):
@@ -61,7 +63,7 @@ def eliminate(graph: Graph, damping: float, *, core_size: int, max_degree: float
         pivots[alive] -= fill.diagonal()
         links = links[rest][:, rest] + (fill - sparse.diags_array(fill.diagonal()))
         if drop:
-            excess = links.nnz - _FILL_LIMIT
+            excess = links.nnz - _MAX_LINKS
             floor = max(drop, np.partition(links.data, excess)[excess]) if excess > 0 else drop
             links.data[links.data < floor] = 0
         links.eliminate_zeros()
@@ -97,4 +99,4 @@ def _independent_set(links: sparse.csr_array, tie_break: Array, max_degree: floa
         priority[winners | (among @ winners > 0)] = np.inf
     chosen = candidates[taken]
     fill = np.cumsum(degree[chosen].astype(np.int64) ** 2)
-    return chosen[: np.searchsorted(fill, _FILL_LIMIT) + 1]
+    return chosen[: np.searchsorted(fill, _MAX_ROUND_PRODUCTS) + 1]

@@ -32,7 +32,7 @@ def build_index(
     progress: Progress = silent,
     *,
     width: int = 384,
-    core_size: int = 4096,
+    core_size: int = 8192,
 ) -> dict[str, Array]:
     """The arrays of an `Index` that can rank, and start from, the nodes where `wanted` is true.
 

@@ -1,0 +1,3 @@
+from sensownik.cli import main
+
+main()

@@ -1,0 +1,67 @@
+"""The library's entry points."""
+
+import os
+from typing import TYPE_CHECKING, Any
+
+from sensownik.errors import SensownikError
+from sensownik.progress import Progress, silent
+from sensownik.settings import Settings
+from sensownik.wordnet import Catalog, Wordnet
+
+if TYPE_CHECKING:
+    from sensownik.disambiguation import Tagger
+
+FIRST_WORDNET = "starter"
+"""The packaged source that is installed and used until the user adds a wordnet."""
+
+Home = str | os.PathLike[str] | None
+
+# Tagging and installing are imported late: Numba and Morfeusz would slow the commands that need neither.
+
+
+def load(wordnet: str | None = None, *, home: Home = None, progress: Progress = silent, **settings: Any) -> "Tagger":
+    """A tagger over the named wordnet, or the default one. `settings` are the fields of `Settings`.
+
+    >>> for token in load(method="w2w")("Mam zamek w kurtce."):
+    ...     print(token.text, token.sense, token.ranking)
+    """
+    from sensownik.disambiguation import Tagger
+
+    chosen = Settings(**settings)
+    return Tagger(open_wordnet(wordnet, home=home, progress=progress), chosen, progress)
+
+
+def open_wordnet(name: str | None = None, *, home: Home = None, progress: Progress = silent) -> Wordnet:
+    """The named wordnet, or the default one. `home` overrides `SENSOWNIK_HOME`."""
+    catalog = Catalog(home)
+    name = name or catalog.default() or FIRST_WORDNET
+    if name == FIRST_WORDNET and name not in catalog.names():
+        from sensownik.install import install
+
+        try:
+            install(catalog, name, progress=progress)
+        except SensownikError:
+            if name not in catalog.names():  # otherwise another process was first
+                raise
+    return catalog.open(name)
+
+
+def add_wordnet(
+    source: str | os.PathLike[str],
+    *,
+    name: str | None = None,
+    sha256: str | None = None,
+    replace: bool = False,
+    home: Home = None,
+    progress: Progress = silent,
+) -> Wordnet:
+    """Compile and index a wordnet, and make it the default. If this fails, nothing has changed.
+
+    `source` is a file, a URL with its `sha256`, `"plwordnet"` for the official release, or `"starter"`.
+    """
+    from sensownik.install import install
+
+    catalog = Catalog(home)
+    wordnet = install(catalog, source, name=name, sha256=sha256, replace=replace, progress=progress)
+    catalog.use(wordnet.name)
+    return wordnet

@@ -1,0 +1,49 @@
+"""The `sensownik` command: a thin shell over the library."""
+
+import io
+import os
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from sensownik.cli import senses, tag, wordnet
+from sensownik.cli.terminal import say
+from sensownik.errors import SensownikError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(tag.tag)
+app.command()(senses.senses)
+app.add_typer(wordnet.app, name="wordnet")
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"sensownik {version('sensownik')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Tell which sense each word of a Polish text has."""
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="\n")
+    # Leave by an exception, so that half-written files are removed.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="sensownik")
+    except SensownikError as error:
+        say(f"Error: {error}")
+        sys.exit(1)
+    except OSError as error:
+        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
+        say(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free disk space.")
+        sys.exit(1)

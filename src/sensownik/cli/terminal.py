@@ -1,0 +1,69 @@
+"""Messages and progress. Both go to standard error, so that output can be piped."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Annotated
+
+import typer
+
+from sensownik.formats.table import printable
+from sensownik.progress import Progress
+from sensownik.wordnet import Wordnet
+
+_PATIENCE = 0.7  # seconds before a job shows progress
+
+WordnetOption = Annotated[
+    str | None, typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default.")
+]
+
+
+def say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def show_notice(wordnet: Wordnet) -> None:
+    if notice := wordnet.info.get("notice"):
+        say(f"Wordnet {wordnet.name}: {notice}")
+
+
+@contextmanager
+def showing_progress(at_once: bool = False) -> Iterator[Progress]:
+    """A bar on a terminal, and one line a step elsewhere. A quick job shows nothing, unless `at_once`."""
+    begin = time.monotonic() + (0 if at_once else _PATIENCE)
+    current, draw = "", None
+
+    def report(step: str, done: float | None) -> None:
+        nonlocal current, draw
+        if time.monotonic() < begin:
+            return
+        if sys.stderr.isatty():
+            draw = draw or stack.enter_context(_bar())
+            draw(step, done)
+        elif step != current:
+            say(f"{step}...")
+        current = step
+
+    with ExitStack() as stack:
+        yield report
+
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress as rich
+    from rich.console import Console
+
+    text = rich.TextColumn("{task.description}", markup=False)
+    columns = (text, rich.BarColumn(), rich.TaskProgressColumn(), rich.TimeElapsedColumn())
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        tasks: dict[str, rich.TaskID] = {}
+
+        def draw(step: str, done: float | None) -> None:
+            if step not in tasks:
+                if tasks:
+                    bar.remove_task(tasks.popitem()[1])
+                tasks[step] = bar.add_task(printable(step), total=None if done is None else 1)
+            bar.update(tasks[step], completed=done)
+
+        yield draw

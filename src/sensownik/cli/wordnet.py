@@ -1,0 +1,73 @@
+"""`sensownik wordnet`."""
+
+from typing import Annotated
+
+import typer
+
+from sensownik.api import FIRST_WORDNET, add_wordnet, open_wordnet
+from sensownik.cli.terminal import say, showing_progress
+from sensownik.errors import SensownikError
+from sensownik.formats.table import printable
+from sensownik.wordnet import Catalog, Wordnet
+
+app = typer.Typer(no_args_is_help=True, help="Add, list, choose and remove wordnets.")
+
+
+def _summary(wordnet: Wordnet) -> str:
+    info, counts = wordnet.info, wordnet.counts
+    title = " ".join(filter(None, (info.get("title"), info.get("version"), f"from {info['source']}")))
+    english = f" ({counts['foreign_units']:,} English)" if counts["foreign_units"] else ""
+    sizes = f"{counts['synsets']:,} synsets, {counts['units']:,} units{english}, {counts['relations']:,} relations"
+    return printable(f"{title}: {sizes}")
+
+
+@app.command()
+def add(
+    source: Annotated[
+        str, typer.Argument(help="A file (plWordNet XML, MySQL dump or TOML), a URL, or plwordnet to download it.")
+    ],
+    name: Annotated[str | None, typer.Option(help="What to call it. By default, the file's name.")] = None,
+    sha256: Annotated[str | None, typer.Option(help="The hash that the file must have. A URL needs one.")] = None,
+    replace: Annotated[bool, typer.Option("--replace", help="Replace a wordnet of the same name.")] = False,
+) -> None:
+    """Compile and index a wordnet, and make it the default."""
+    with showing_progress(at_once=True) as progress:
+        wordnet = add_wordnet(source, name=name, sha256=sha256, replace=replace, progress=progress)
+    print(f"Added {wordnet.name}, now the default. {_summary(wordnet)}.")
+    units, relations = wordnet.counts["dropped_units"], wordnet.counts["dropped_relations"]
+    if units or relations:
+        print(f"Left out {units:,} units in no synset and {relations:,} repeated or dangling relations.")
+
+
+@app.command("list")
+def list_() -> None:
+    """List the wordnets. A star marks the default."""
+    catalog = Catalog()
+    installed = catalog.names()
+    names = sorted({*installed, FIRST_WORDNET})
+    default = catalog.default() or FIRST_WORDNET
+    for name in names:
+        try:
+            summary = _summary(catalog.open(name)) if name in installed else "Built in; compiled on first use"
+        except SensownikError as error:
+            summary = str(error)
+        print(f"{'*' if name == default else ' '} {name:{max(map(len, names))}}  {summary}")
+
+
+@app.command()
+def use(name: str) -> None:
+    """Make a wordnet the default."""
+    with showing_progress() as progress:
+        Catalog().use(open_wordnet(name, progress=progress).name)
+    print(f"{name} is now the default.")
+
+
+@app.command()
+def remove(name: str) -> None:
+    """Delete a compiled wordnet and its indexes. Its source file stays."""
+    catalog = Catalog()
+    was_default = name == catalog.default()
+    catalog.remove(name)
+    print(f"Removed {name}.")
+    if was_default:
+        say(f"The default is now {FIRST_WORDNET}. Choose another with: sensownik wordnet use NAME")

@@ -1,0 +1,96 @@
+"""Reading files as blocks of bytes or text, and replacing them only on success."""
+
+import bz2
+import codecs
+import gzip
+import hashlib
+import io
+import lzma
+import os
+import secrets
+import shutil
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, cast
+
+from sensownik.errors import SensownikError
+
+BLOCK = 1 << 16
+COMPRESSORS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+
+
+def plain_name(path: Path) -> Path:
+    """`path` less its compression suffix."""
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSORS else path
+
+
+def sha256_of(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
+    """The content of `stream`, decompressed if `name` ends in .gz, .bz2 or .xz."""
+    if module := COMPRESSORS.get(Path(name).suffix.lower()):
+        stream = module.open(stream)
+    try:
+        while block := stream.read(BLOCK):
+            yield block
+    except (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile) as error:
+        raise SensownikError(
+            f"{name}: the file is damaged or cut short ({error}). Copy or download it again."
+        ) from error
+
+
+def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: str = "") -> Iterator[str]:
+    """`blocks` as text, with line ends as they are and without a leading byte order mark."""
+    remedy = remedy or "Save it as UTF-8."
+    line = 1
+    try:
+        for number, text in enumerate(codecs.iterdecode(blocks, encoding)):
+            if "\0" in text:
+                line += text.count("\n", 0, text.index("\0"))
+                raise SensownikError(f"{name}, line {line}: a NUL byte, so it is binary or UTF-16. {remedy}")
+            line += text.count("\n")
+            yield text if number else text.removeprefix("\ufeff")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            line += error.object.count(b"\n", 0, error.start)
+        raise SensownikError(f"{name}, line {line}: this is not {encoding} text. {remedy}") from error
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A stream that becomes `path` if the block ends without an error, compressed as its suffix says."""
+    if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
+        with path.open("wb") as device:
+            yield device
+        return
+    target = path.resolve()
+    draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            with _compressing(file, path.suffix.lower()) as stream:
+                yield stream
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _compressing(file: io.BufferedWriter, suffix: str) -> Iterator[IO[bytes]]:
+    if suffix == ".gz":  # no name or time in the header: the same input gives the same bytes
+        with gzip.GzipFile("", "wb", 4, file, mtime=0) as stream:
+            yield cast(IO[bytes], stream)
+    elif suffix in COMPRESSORS:
+        with COMPRESSORS[suffix].open(file, "wb") as stream:
+            yield cast(IO[bytes], stream)
+    else:
+        yield file

@@ -1,0 +1,197 @@
+"""CoNLL-U. Input lines are kept as text, so that they come out as they went in, with senses in MISC."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from sensownik.document import Choice, Document, Reading, Sentence
+from sensownik.errors import SensownikError
+from sensownik.wordnet import Wordnet
+
+MAX_SENTENCE = 10_000_000  # characters, all its lines together
+
+_ID, _FORM, _LEMMA, _UPOS, _XPOS, _MISC = 0, 1, 2, 3, 4, 9
+_EXTRA_COLUMNS = {"upos": _UPOS, "feats": 5, "head": 6, "deprel": 7, "deps": 8}
+_OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=")
+_WORDNET = "# wordnet = "
+_ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*))?")
+_NEW_PARAGRAPH = re.compile(r"#\s*new(?:par|doc)\b")
+_LINE_END = re.compile(r"\r*\n|\r+")
+
+
+@dataclass
+class ConlluOriginal:
+    comments: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    """Words, multiword ranges and empty nodes, in ten columns each."""
+
+    def words(self) -> list[list[str]]:
+        return [row for row in self.rows if row[_ID].isdecimal()]
+
+    def annotations(self) -> list[dict[str, str]]:
+        return [
+            {name: row[column] for name, column in _EXTRA_COLUMNS.items() if row[column] != "_"}
+            | dict(item.partition("=")[::2] for item in _users_misc(row) if item != "SpaceAfter=No")
+            for row in self.words()
+        ]
+
+    def candidates(self) -> list[list[tuple[str, str]]]:
+        return [[] for _ in self.words()]
+
+
+def read_conllu(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
+    document, documents, offset = Document(name), 0, 0
+    for original in _blocks(pieces, name):
+        for comment in original.comments:
+            if opened := _NEW_DOCUMENT.match(comment):
+                documents += 1
+                document, offset = Document((opened[1] or f"{name}#{documents}").strip()), 0
+        sentence = Sentence(document, original=original)
+        sentence.opens_paragraph = any(map(_NEW_PARAGRAPH.match, original.comments))
+        offset = _read_words(original, sentence, offset)
+        yield sentence
+
+
+def _lines(pieces: Iterable[str]) -> Iterator[str]:
+    """The lines, then an empty one. A line past the limit comes cut, for the caller to refuse."""
+    rest = ""
+    for piece in pieces:
+        text = rest + piece
+        whole = text.rstrip("\r")  # the next piece may begin with the \n of this line end
+        *lines, rest = _LINE_END.split(whole)
+        rest += text[len(whole) :]
+        yield from lines
+        if len(rest) > MAX_SENTENCE:
+            break
+    yield from (rest.rstrip("\r"), "")
+
+
+def _blocks(pieces: Iterable[str], name: str) -> Iterator[ConlluOriginal]:
+    block, size = ConlluOriginal(), 0
+    for number, line in enumerate(_lines(pieces), 1):
+        line = line.removeprefix("\ufeff")  # files joined with cat
+        size += len(line)
+        if size > MAX_SENTENCE:
+            raise SensownikError(
+                f"{name}, line {number}: a sentence is past the limit of {MAX_SENTENCE:,} characters. "
+                "End each sentence with an empty line."
+            )
+        row = line.rstrip().split("\t")
+        if block.rows and (not line.strip() or line.startswith("#") or _starts_again(block, row)):
+            yield block
+            block, size = ConlluOriginal(), 0
+        if line.startswith("#"):
+            block.comments.append(line)
+        elif len(row) == 10 and _ANY_ID.fullmatch(row[_ID]):
+            block.rows.append(row)
+        elif line.strip():
+            found = f"{len(row)} columns" if len(row) != 10 else f"the id {row[_ID][:20]!r}"
+            raise SensownikError(
+                f"{name}, line {number}: found {found}, but a CoNLL-U line is a word number and nine more "
+                "columns, separated by tabs, with _ for an empty one. Mend it, or pass --input-format text."
+            )
+    if block.comments:
+        yield block
+
+
+def _starts_again(block: ConlluOriginal, row: list[str]) -> bool:
+    """A new sentence that lacks its empty line."""
+    return row[_ID].partition("-")[0] == "1" and block.rows[-1][_ID].isdecimal()
+
+
+def _read_words(original: ConlluOriginal, sentence: Sentence, offset: int) -> int:
+    """Offsets follow the forms and SpaceAfter. Returns where the next sentence starts."""
+    surface, surface_start, last_covered, used = "", 0, 0, 0
+    for row in original.rows:
+        number, _, last = row[_ID].partition("-")
+        if "." in number:
+            continue
+        if last or int(number) > last_covered:
+            surface, surface_start, last_covered, used = row[_FORM], offset, int(last or number), 0
+            offset += len(surface) + ("SpaceAfter=No" not in row[_MISC].split("|"))
+        if not last:
+            text = row[_FORM]
+            lemma, tag, upos = ("" if row[column] == "_" else row[column] for column in (_LEMMA, _XPOS, _UPOS))
+            reading = Reading(text, lemma, tag, upos.upper())
+            if surface.startswith(text, used):
+                sentence.append(reading, surface_start + used, len(text))
+                used += len(text)
+            else:  # a contraction that its words do not spell out
+                sentence.append(reading, surface_start, len(surface))
+    return offset
+
+
+def write_conllu(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+    document, made = None, 0
+    for sentence in sentences:
+        block = sentence.original
+        opens = sentence.document is not document
+        if isinstance(block, ConlluOriginal):
+            named = document is None or any(map(_NEW_DOCUMENT.match, block.comments))
+        elif sentence.readings:
+            made += 1
+            block, named = _new_block(sentence, made), False
+        else:
+            continue
+        document = sentence.document
+        lines = [f"# newdoc id = {_field(document.name)}"] if opens and not named else []
+        lines += [comment for comment in block.comments if not comment.startswith(_WORDNET)]
+        if block.rows:
+            lines.append(_WORDNET + wordnet.name)
+        ids = [row[_ID] for row in block.words()]
+        choices = {ids[position]: choice for position, choice in sentence.choices.items()}
+        for row in block.rows:
+            misc = _users_misc(row)
+            if (choice := choices.get(row[_ID])) and not any(item.startswith(_OURS) for item in misc):
+                misc += _sense_items(choice, ids, ranking)
+            lines.append("\t".join([*row[:_MISC], "|".join(misc) or "_"]))
+        yield "\n".join(lines) + "\n\n"
+
+
+def _users_misc(row: list[str]) -> list[str]:
+    """MISC, less what an earlier run wrote. A sense with no confidence is the user's own, and stays."""
+    items = [] if row[_MISC] == "_" else row[_MISC].split("|")
+    return [item for item in items if not item.startswith(_OURS)] if "SenseConf=" in row[_MISC] else items
+
+
+def _sense_items(choice: Choice, ids: list[str], ranking: bool) -> list[str]:
+    best = choice.senses[choice.best]
+    items = {"Sense": best.name, "Synset": best.synset, "SenseConf": f"{choice.scores[choice.best]:.4f}"}
+    if choice.span:
+        items["SenseSpan"] = ",".join(ids[position] for position in choice.span)
+    if ranking:
+        items["SenseRank"] = ",".join(f"{sense.synset}/{score:.9f}" for sense, score in choice.ranking())
+    return [_item(key, value) for key, value in items.items()]
+
+
+def _item(key: str, value: str) -> str:
+    return _field(f"{key}={value}").replace("|", "\\p")  # the escape of UD's SpacesAfter
+
+
+def _field(text: str) -> str:
+    return " ".join(text.split()) or "_"
+
+
+def _new_block(sentence: Sentence, number: int) -> ConlluOriginal:
+    forms = [_field(reading.text) for reading in sentence.readings]
+    joined = [sentence.is_joined(position) for position in range(len(forms) + 1)]
+    text = "".join(form if joined[position] else f" {form}" for position, form in enumerate(forms))
+    block = ConlluOriginal(["# newpar"] * sentence.opens_paragraph + [f"# sent_id = {number}", f"# text ={text}"])
+    annotations = sentence.original.annotations() if sentence.original else [{}] * len(forms)
+    stop = 0
+    for position, reading in enumerate(sentence.readings):
+        misc = [_item(key, value) for key, value in annotations[position].items()]
+        if position == stop:
+            stop += 1
+            while joined[stop] and forms[stop][0].isalpha() and forms[stop - 1][0].isalpha():
+                stop += 1  # an agglutinate, which UD writes as a range
+            space = ["SpaceAfter=No"] * joined[stop]
+            if stop > position + 1:
+                surface = "".join(forms[position:stop])
+                block.rows.append([f"{position + 1}-{stop}", surface, *"_______", "".join(space) or "_"])
+            else:
+                misc += space
+        analysis = map(_field, (reading.lemma, reading.upos, reading.tag))
+        block.rows.append([str(position + 1), forms[position], *analysis, *"____", "|".join(misc) or "_"])
+    return block

@@ -1,0 +1,97 @@
+"""Finds the files that a user names, and reads each in its format."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from sensownik.document import Document, RawText, Sentence
+from sensownik.errors import SensownikError
+from sensownik.files import decode, plain_name, read_blocks
+from sensownik.formats.ccl import read_ccl
+from sensownik.formats.conllu import read_conllu
+
+INPUT_FORMATS = ("text", "ccl", "conllu")
+STANDARD_INPUT = "-"
+
+_SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conllu"}
+_IN_FOLDERS = {*_SUFFIXES, ".txt", ".text", ".md", ""}
+_CCL = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)")
+_CONLLU = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}")
+_ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
+
+
+class InputFile(NamedTuple):
+    path: str
+    """A path, or `-` for standard input."""
+    relative: Path
+    """Its place under the folder that the user named, or else its bare name."""
+
+
+def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile], list[Path]]:
+    """The files to read, in order, and the files in folders that were passed over for their suffix."""
+    found, skipped = [], []
+    for path in map(os.fspath, paths):
+        if path == STANDARD_INPUT:
+            found.append(InputFile(path, Path("stdin")))
+        elif Path(path).is_dir():
+            files = _walk(Path(path))
+            usable = [file for file in files if plain_name(file).suffix.lower() in _IN_FOLDERS]
+            if not usable:
+                raise SensownikError(f"{path}: the folder has no .txt, .xml, .ccl or .conllu file. Name its files.")
+            found += [InputFile(str(file), file.relative_to(path)) for file in usable]
+            skipped += sorted(set(files) - set(usable))
+        elif os.path.exists(path):  # noqa: PTH110 - unlike Path's, it accepts a name that is too long
+            found.append(InputFile(path, Path(Path(path).name)))
+        else:
+            raise SensownikError(f"{path}: there is no such file or folder. To tag a phrase, use --text.")
+    return found, skipped
+
+
+def _walk(folder: Path) -> list[Path]:
+    files = []
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("."):
+            continue
+        if path.is_dir() and not path.is_symlink():
+            files += _walk(path)
+        elif not path.is_dir():
+            files.append(path)
+    return files
+
+
+def read(path: str, input_format: str | None = None, encoding: str = "utf-8") -> Iterator[RawText | Sentence]:
+    """One file: its raw text, or its sentences if it is tagged. Read each item before asking for the next.
+
+    Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
+    """
+    if input_format not in (None, *INPUT_FORMATS):
+        raise SensownikError(f"There is no input format {input_format!r}. Use {', '.join(INPUT_FORMATS)}.")
+    try:
+        b"text".decode(encoding, "ignore")
+    except LookupError as error:
+        raise SensownikError(f"There is no encoding {encoding!r}. Try cp1250, iso-8859-2 or utf-16.") from error
+    name = "stdin" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
+    with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
+        rest = read_blocks(stream, name)
+        head = next(rest, b"")
+        blocks = chain([head], rest)
+        input_format = input_format or _guess(name, head)
+        if input_format == "ccl" and head:
+            yield from read_ccl(blocks, name)
+        elif input_format == "conllu":
+            yield from read_conllu(decode(blocks, name, encoding, _ENCODING_REMEDY), name)
+        else:
+            yield RawText(Document(name), decode(blocks, name, encoding, _ENCODING_REMEDY))
+
+
+def _guess(name: str, head: bytes) -> str:
+    if _CCL.match(head):
+        return "ccl"
+    if _CONLLU.match(head):
+        return "conllu"
+    return _SUFFIXES.get(plain_name(Path(name)).suffix.lower(), "text")

@@ -1,0 +1,41 @@
+"""A table for people to read. Each sentence has its own column widths, so that it streams."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from sensownik.document import Sentence
+from sensownik.wordnet import Sense, Wordnet, summarise
+
+_HEADINGS = ("token", "lemma", "pos", "sense", "conf", "meaning")
+_MEANING_WIDTH = 70
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with nothing in it that a terminal would obey."""
+    return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+    @cache
+    def meaning(sense: Sense) -> str:
+        text = summarise(wordnet, sense)
+        return text if len(text) <= _MEANING_WIDTH else text[: _MEANING_WIDTH - 1] + "…"
+
+    yield f"# wordnet: {wordnet.name}\n"
+    document = None
+    for sentence in filter(None, sentences):
+        rows: list[tuple[str, ...]] = []
+        if sentence.document is not document:
+            document = sentence.document
+            rows.append(_HEADINGS)
+            yield f"# document: {printable(document.name)}\n"
+        for token in sentence:
+            word = (token.text, token.lemma, token.pos or "")
+            for sense, score in token.ranking if ranking else token.ranking[:1]:
+                rows.append((*word, sense.name, f"{score:.2f}", meaning(sense)))
+                word = ("", "", "")
+            if token.sense is None:
+                rows.append((*word, "", "", ""))
+        rows = [tuple(map(printable, row)) for row in rows]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        yield "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows) + "\n"

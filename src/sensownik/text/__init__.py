@@ -1,0 +1,36 @@
+"""Raw text to tokens, lemmas, parts of speech and the wordnet entries that they stand for."""
+
+from collections.abc import Iterable, Iterator
+from typing import Protocol
+
+from sensownik.document import Mention, RawText, Sentence
+from sensownik.errors import SensownikError
+from sensownik.progress import Progress
+from sensownik.text.polish import Polish
+from sensownik.wordnet import Wordnet
+
+__all__ = ["Language", "Matcher", "language_for"]
+
+
+class Matcher(Protocol):
+    def __call__(self, sentence: Sentence) -> list[Mention]:
+        """The sentence's words that the wordnet has an entry for, in order."""
+        ...
+
+
+class Language(Protocol):
+    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
+        """Split and analyse raw text. In sentences that came tagged, fill in only what is missing."""
+        ...
+
+    def lemmas(self, word: str) -> list[str]:
+        """Every lemma that a word form may have."""
+        ...
+
+    def matcher(self, wordnet: Wordnet, progress: Progress) -> Matcher: ...
+
+
+def language_for(wordnet: Wordnet) -> Language:
+    if (code := wordnet.info["language"]) != "pl":
+        raise SensownikError(f"The wordnet {wordnet.name!r} is in {code!r}, and Sensownik analyses only Polish (pl).")
+    return Polish()

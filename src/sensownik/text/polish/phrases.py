@@ -1,0 +1,160 @@
+"""Multiword units: which of their words inflect, and finding them in a sentence."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sensownik.arrays import Array, Strings
+from sensownik.progress import Progress
+from sensownik.text.memo import Memo
+from sensownik.text.polish.morphology import Morphology, normalise
+from sensownik.text.polish.tags import GENDERS, NUMBERS, expand, value_of, word_class
+
+VERSION = 1
+"""Raise it when patterns change: cached tables are then rebuilt."""
+
+GAP = "..."
+"""plWordNet's mark for an object inside an idiom, as in *machnąć ... ręką*."""
+_LONGEST_GAP = 3
+_ADJECTIVES = ("adj", "ppas", "pact")
+_PARTS = re.compile(r"\.\.\.|\w+(?:'\w+)?|\S")
+
+
+def lemma_key(lemma: str, number: str = "") -> str:
+    """A part that matches any form of `lemma`, or any plural one. Other parts match their own spelling."""
+    return f"~{lemma.lower()}{'+' * (number == 'pl')}"
+
+
+class _Nominative(NamedTuple):
+    lemma: str
+    noun: bool
+    number: str
+    gender: str
+
+
+def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: Progress) -> dict[str, Array]:
+    """Patterns for the multiword entries among `entry_keys`, with each one's entry and main word."""
+    progress("Indexing multiword units", None)
+    nominatives = Memo(lambda word: _nominatives(word, morphology))
+    rows = []
+    for entry, key in enumerate(entry_keys):
+        lemma, pos = key.split("\t")
+        words = _PARTS.findall(normalise(lemma))
+        if len(words) < 2 or GAP in (words[0], words[-1]) or words[1:] in (["się"], ["."]):
+            continue
+        if pos == "n":
+            patterns = list(_noun_patterns(words, [nominatives[word] for word in words]))
+        else:
+            head = _head(words, pos, morphology)
+            parts = [word.lower() for word in words]
+            parts[head] = parts[head] if pos == "r" else lemma_key(words[head])
+            patterns = [(parts, head)]
+        for parts, head in patterns:
+            rows.append((" ".join(parts), entry, head, lemma[0].isupper()))
+            if pos == "v" and "się" in parts[head + 1 :]:  # się may stand before the verb, or away from it
+                rows.append((" ".join(part for part in parts if part != "się") + " +się", entry, head, False))
+    return {
+        **Strings.pack("pattern", (row[0] for row in rows)),
+        "details": np.array([row[1:] for row in rows], np.int32).reshape(-1, 3),
+    }
+
+
+def _head(words: list[str], pos: str, morphology: Morphology) -> int:
+    wanted = {"v": ("inf",), "a": ("adj",), "r": ("adv", "subst", "adj", "frag")}[pos]
+    classes = ({word_class(analysis.tag) for analysis in morphology.analyse(word)} for word in words)
+    return next((place for place, found in enumerate(classes) if found & set(wanted) and "prep" not in found), 0)
+
+
+def _nominatives(word: str, morphology: Morphology) -> list[_Nominative]:
+    return list(
+        dict.fromkeys(
+            _Nominative(analysis.lemma, word_class(tag) not in _ADJECTIVES, value_of(tag, NUMBERS), value_of(tag, GENDERS))
+            for analysis in morphology.analyse(word)
+            if not analysis.tail and word_class(analysis.tag) in ("subst", "ger", *_ADJECTIVES)
+            for tag in expand(analysis.tag)
+            if ":nom" in tag
+        )
+    )
+
+
+def _noun_patterns(words: list[str], options: list[list[_Nominative]]) -> Iterator[tuple[list[str], int]]:
+    """The head noun inflects, and so do the words around it that agree with it. The rest is frozen."""
+    frozen = [word.lower() for word in words]
+    found: dict[tuple[str, ...], int] = {}
+    for head in reversed(range(len(words))):  # in "biała broń", both words can be nouns
+        for noun in (option for option in options[head] if option.noun):
+            choices: list[list[str]] = []
+            inflecting = True
+            for place, word in enumerate(frozen):
+                agreeing = [
+                    lemma_key(option.lemma)
+                    for option in options[place]
+                    if option[2:] == noun[2:] and (not option.noun or (place > head and option.number == "sg"))
+                ]
+                if place == head:
+                    choices.append([lemma_key(noun.lemma, noun.number)])
+                elif inflecting and agreeing:
+                    choices.append(agreeing)
+                elif place < head and words[place + 1] != "-" and word != "-":
+                    break
+                else:
+                    choices.append([word])
+                    inflecting = inflecting and (place < head or word in ("się", "-"))
+            else:
+                for variant in range(max(map(len, choices))):
+                    found.setdefault(tuple(keys[min(variant, len(keys) - 1)] for keys in choices), head)
+    main = next(iter(found.values()), 0)
+    found.setdefault(tuple(frozen), main)
+    return ((list(parts), head) for parts, head in found.items())
+
+
+class Phrase(NamedTuple):
+    entry: int
+    head: int
+    span: tuple[int, ...]
+
+
+class Phrases:
+    """The patterns that `build_phrases` made, as a trie held in a dict and a set."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        patterns = Strings(arrays, "pattern").tolist()
+        self._details = arrays["details"]
+        self._rows = dict(zip(reversed(patterns), reversed(range(len(patterns))), strict=True))
+        self.prefixes: set[str] = set()
+        for pattern in patterns:
+            while (pattern := pattern.rpartition(" ")[0]) and pattern not in self.prefixes:
+                self.prefixes.add(pattern)
+
+    def starting_at(
+        self, start: int, keys: Sequence[Sequence[str]], clitic: int | None
+    ) -> Iterator[tuple[Phrase, bool]]:
+        """Each phrase that starts here, and whether it is a name.
+
+        `keys` lists the parts that each token can match. `clitic` is where the first token's *się* stands.
+        """
+        open_paths = [(key, (start,), start + 1) for key in keys[start] if key in self.prefixes]
+        while open_paths:
+            prefix, span, position = open_paths.pop()
+            if position == len(keys):
+                continue
+            if f"{prefix} {GAP}" in self.prefixes:
+                skips = range(position, min(position + _LONGEST_GAP + 1, len(keys)))
+                open_paths += [(f"{prefix} {GAP}", span, after) for after in skips]
+            if not keys[position] or position == clitic:  # an agglutinate does not break a phrase
+                open_paths.append((prefix, span, position + 1))
+            for key in keys[position]:
+                pattern, longer = f"{prefix} {key}", (*span, position)
+                if pattern in self._rows:
+                    yield self._phrase(pattern, longer, ())
+                if pattern in self.prefixes:
+                    open_paths.append((pattern, longer, position + 1))
+                    if clitic is not None and f"{pattern} +się" in self._rows:
+                        yield self._phrase(f"{pattern} +się", longer, (clitic,))
+
+    def _phrase(self, pattern: str, span: tuple[int, ...], extra: tuple[int, ...]) -> tuple[Phrase, bool]:
+        entry, head, is_name = self._details[self._rows[pattern]].tolist()
+        head -= pattern.split(" ")[:head].count(GAP)
+        return Phrase(entry, span[head], tuple(sorted({*span, *extra}))), bool(is_name)

@@ -1,0 +1,125 @@
+"""Finds sentences in a stream of text. Each decision looks only at the text near it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from sensownik.text.polish.morphology import INVISIBLE, Morphology
+
+MAX_SENTENCE = 5000
+"""Longer runs with no sentence end are cut at a space."""
+
+_REACH = 400  # how far a decision looks either way
+_WIDEST_WRAP = 130
+_BREAK = r"(?:\r*\n|[\r\x85\u2028\u2029\f])"
+_LINE_BREAK = re.compile(_BREAK)
+_CANDIDATE = re.compile(r"""([.!?…])["”’»«')\]]{0,4}(?=\s)|(?=[\r\n\x85\u2028\u2029\f])(?<![\r\n])""")
+_SPACE = re.compile(r"\s*")
+_LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
+_NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({_LETTERS})?""")
+_LAST_WORD = re.compile(rf"(?:\w{{1,2}}\.)*{_LETTERS}$")
+_ITEM = re.compile(r"(?:[0-9]{1,3}[a-z]?[.)]|[a-z]\)|[§•*]|Art\.)\s")
+_LABEL = re.compile(r"\W*(?:(?:Art\.|§|Rozdział)\s*)?(?:(?:[0-9]{1,3}[a-z]?|[IVX]+)\.\s*)+")
+_MAY_END = {"r", "w", "rr", "br", "itd", "itp", "etc", "proc", "tys", "min", "sek", "n.e", "p.n.e", "o.o", "e"}
+_TITLES = {"im", "ul", "al", "gen", "por", "marsz", "dz", "ust", "art", "lit", "ang", "łac", "par"}
+
+
+class Span(NamedTuple):
+    offset: int
+    text: str
+    opens_paragraph: bool
+
+
+def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[Span]:
+    """The result does not depend on how the text is cut into `pieces`."""
+    text, base = "", 0  # `text` starts `base` characters into the document
+    start = scanned = 0
+    opens_paragraph = True
+    for piece in chain(pieces, [None]):
+        keep = max(start - _REACH, 0)
+        text, base, start, scanned = text[keep:] + (piece or ""), base + keep, start - keep, scanned - keep
+        settled = len(text) + 1 if piece is None else len(text) - _REACH
+        while start < min(settled, len(text)):
+            limit = start + MAX_SENTENCE
+            end, paragraph = None, False
+            for candidate in _CANDIDATE.finditer(text, max(scanned, start), limit + _REACH):
+                if candidate.start() >= min(limit, settled):
+                    break
+                if candidate.end() > start and (paragraph := _ends(text, start, candidate, morphology)) is not None:
+                    end = candidate.end()
+                    break
+            if end is None:
+                if settled <= min(limit, len(text)):
+                    scanned = settled
+                    break
+                end = len(text) if len(text) <= limit else _last_space(text, start, limit)
+            if not text[start:end].isspace():
+                yield Span(base + start, text[start:end], opens_paragraph)
+                opens_paragraph = False
+            opens_paragraph |= bool(paragraph)
+            start = scanned = end
+
+
+def _last_space(text: str, start: int, limit: int) -> int:
+    place = max(text.rfind(space, start + 1, limit) for space in " \n\r\t")
+    return place if place > start else limit
+
+
+def _ends(text: str, start: int, candidate: re.Match[str], morphology: Morphology) -> bool | None:
+    """None where the sentence goes on. Otherwise, whether the paragraph ends too."""
+    end = candidate.end()
+    horizon = candidate.start() + _REACH
+    space = _SPACE.match(text, end, horizon)
+    assert space is not None
+    following = _NEXT.match(text, space.end(), horizon)
+    assert following is not None  # both can match nothing
+    breaks = 0 if space[0] == " " else len(_LINE_BREAK.findall(space[0]))
+    if breaks > 1:
+        return True
+    mark, dash, word = candidate[1], following[1], following[2] or ""
+    if mark is None:
+        return _line_ends(text, end, space.end(), dash, word) or None
+    if mark == "." and text[candidate.start() - 1] != ".":
+        ends = _dot_ends(text, start, candidate.start(), dash, word, morphology)
+    else:
+        ends = not word[:1].islower()
+    return bool(breaks) if ends else None
+
+
+def _dot_ends(text: str, start: int, dot: int, dash: str, following: str, morphology: Morphology) -> bool:
+    if dot - start < 40 and _LABEL.fullmatch(text, start, dot + 1):
+        return False
+    last = _LAST_WORD.search(text, max(start, dot - 40, text.rfind(" ", start, dot)), dot)
+    word = last[0] if last else ""
+    if not word or word[-1].isdigit():
+        return following[:1].isupper() or not following
+    facts = morphology.facts[word]
+    initial = len(word) == 1 and word.isupper()
+    if not (facts.abbreviation or initial or "." in word):
+        return not following[:1].islower() or (facts.full_word and not dash)
+    if not following[:1].isupper():
+        return not following and facts.full_word
+    if initial or not (word in _MAY_END or (facts.full_word and word.lower() not in _TITLES)):
+        return False
+    after = morphology.facts[following]  # a name here would go on with the sentence: "w 1999 r. Kowalski"
+    return len(word) > 3 or (after.common and not after.names & {"imię", "nazwisko"})
+
+
+def _line_ends(text: str, end: int, next_start: int, dash: str, following: str) -> bool:
+    """A heading or list item with no full stop, as opposed to a line that was wrapped."""
+    before = _LINE_BREAK.split(text[max(end - _REACH, 0) : end])[-3:]
+    line = before[-1].rstrip()
+    item = _ITEM.match(text, next_start, end + _REACH)
+    if line.endswith((":", ";")):
+        return bool(item or dash or following[:1].isupper())
+    if not (item or following[:1].isupper()) or line.endswith((",", "-", ".")):
+        return False
+    after = _LINE_BREAK.split(text[next_start : end + _REACH], 1)[0]
+    widest = max(len(each.rstrip()) for each in (*before, after))
+    if len(line) > _WIDEST_WRAP:
+        return True
+    last = line.rpartition(" ")[2]
+    if len(last) <= 2 and last.islower():  # a preposition or a conjunction
+        return False
+    return widest < 35 or len(line) + 1 + len(following) < 0.75 * widest
