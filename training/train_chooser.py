@@ -26,9 +26,10 @@ from sensownik.document import Reading, Sentence
 from sensownik.formats import read
 from sensownik.text.polish import chooser
 from sensownik.text.polish.chooser import CELLS, CUE_WORDS, Chooser, count_key, lattice, pair_cells, word_features
-from sensownik.text.polish.forms import Form, Tokeniser
+from sensownik.text.polish.forms import Form
 from sensownik.text.polish.morphology import Analysis, Morphology
 from sensownik.text.polish.tags import CASES, GENDERS, NUMBERS, expand, value_of, word_class
+from sensownik.text.polish.tokens import Tokeniser
 
 L2 = 1.0
 FOLDS = 20
@@ -44,7 +45,9 @@ def treebank_sentences(folder: Path) -> Iterator[Sentence]:
 
 def right_states(form: Form, gold: Reading | None) -> list[bool]:
     """All states count as right where the treebank's token is not among them."""
-    if gold is None or not gold.tag:
+    # KPWr never splits a form that can be read whole, so its "miałem" is always coal dust.
+    splits = len({len(analysis.tail) for analysis in form.analyses}) > 1
+    if gold is None or not gold.tag or (splits and not gold.upos and gold.tag.startswith("subst") and len(gold.text) > 4):
         return [True for _ in form.options()]
     gold_class = word_class(expand(gold.tag)[0])
 
@@ -122,8 +125,10 @@ def train(sentences: list[Sentence]) -> dict[str, object]:
     asked: dict[int, tuple[str, bool]] = {}
 
     def record(word: str, opening: bool, analyses: list[Analysis]) -> tuple[bytes, bytes, int]:
-        asked[id(analyses)] = word, opening
-        return untrained.score(word, opening, analyses)
+        states, _, cue = untrained.score(word, opening, analyses)
+        scores = bytes(len(states))  # a new object for each form, which it can be known by
+        asked[id(scores)] = word, opening
+        return states, scores, cue
 
     # A sentence sees only the counts of the other folds, as new text would.
     counts, fold_size = lemma_counts(sentences), len(sentences) // FOLDS + 1
@@ -133,13 +138,13 @@ def train(sentences: list[Sentence]) -> dict[str, object]:
     forms, lengths, right, rows = [], [], [], []
     for number, sentence in enumerate(sentences):
         text = "".join(" " * (not sentence.is_joined(i)) + each.text for i, each in enumerate(sentence.readings))
-        found, starts = tokeniser.tokenise(text[1:], sentence.starts[0])
+        [(found, starts)] = tokeniser.tokenise([(text[1:], sentence.starts[0])])
         gold = dict(zip(sentence.starts, sentence.readings, strict=True))
         forms += found
         lengths.append(len(found))
         for form, start in zip(found, starts, strict=True):
             right += right_states(form, gold.get(start))
-            described = word_features(*asked[id(form.analyses)], form.analyses, unseen[number // fold_size])
+            described = word_features(*asked[id(form.scores)], form.analyses, unseen[number // fold_size])
             for analysis, features in zip(form.analyses, described, strict=True):
                 rows += [[names.setdefault(feature, len(names)) for feature in features]] * len(expand(analysis.tag))
 

@@ -1,8 +1,9 @@
 """Text on its way through: sentences in columns, and the tokens that users see."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 from sensownik.wordnet import Sense
@@ -19,24 +20,27 @@ class Reading(NamedTuple):
     upos: str = ""
 
 
-class Mention(NamedTuple):
-    """A token, or the main token of several, that stands for an entry of the wordnet."""
+class Mentions(NamedTuple):
+    """The tokens of a sentence that stand for entries of the wordnet, in order."""
 
-    position: int
-    entry: int
-    span: tuple[int, ...] | None = None
+    positions: list[int]
+    entries: list[int]
+    spans: dict[int, tuple[int, ...]]
+    """The tokens of each multiword, by the position of its main token."""
 
 
-class Choice(NamedTuple):
-    """The candidates for a mention, lowest number first, with scores that sum to one."""
+class Choices(NamedTuple):
+    """The senses of a sentence's tokens. The three lists run in parallel."""
 
-    senses: tuple[Sense, ...]
-    scores: Sequence[float]
-    best: int
-    span: tuple[int, ...] | None
+    positions: Sequence[int] = ()
+    senses: Sequence[Sense] = ()
+    confidences: Sequence[float] = ()
+    spans: Mapping[int, tuple[int, ...]] = MappingProxyType({})
+    rankings: Callable[[], list[list[tuple[Sense, float]]]] = list
+    """For each position, all its candidates with scores that sum to one, best first."""
 
-    def ranking(self) -> list[tuple[Sense, float]]:
-        return sorted(zip(self.senses, self.scores, strict=True), key=lambda pair: -pair[1])
+
+_NO_CHOICES = Choices()
 
 
 class Token(NamedTuple):
@@ -47,6 +51,7 @@ class Token(NamedTuple):
     end: int
     lemma: str
     pos: str | None
+    """A token with a sense has that sense's part of speech, which completes the sense's name."""
     tag: str
     sense: Sense | None = None
     confidence: float | None = None
@@ -85,7 +90,7 @@ class Sentence:
     ends: list[int] = field(default_factory=list)
     opens_paragraph: bool = False
     original: Original | None = None
-    choices: dict[int, Choice] = field(default_factory=dict)
+    choices: Choices = _NO_CHOICES
 
     def append(self, reading: Reading, start: int, length: int) -> None:
         self.readings.append(reading)
@@ -96,22 +101,20 @@ class Sentence:
         """Whether a token follows the one before it with no space."""
         return 0 < position < len(self.starts) and self.starts[position] <= self.ends[position - 1]
 
-    def pos(self, position: int) -> str | None:
-        """A token with a sense has that sense's part of speech, which completes the sense's name."""
-        choice = self.choices.get(position)
-        return choice.senses[0].pos if choice else POS_OF_UPOS.get(self.readings[position].upos)
-
     def __len__(self) -> int:
         return len(self.readings)
 
     def __iter__(self) -> Iterator[Token]:
-        for position, (text, lemma, tag, _) in enumerate(self.readings):
-            basics = (text, self.starts[position], self.ends[position], lemma, self.pos(position), tag)
-            if choice := self.choices.get(position):
-                ranking = choice.ranking()
-                yield Token(*basics, *ranking[0], ranking, choice.span)
-            else:
-                yield Token(*basics)
+        tokens = [
+            Token(text, start, end, lemma, POS_OF_UPOS.get(upos), tag)
+            for (text, lemma, tag, upos), start, end in zip(self.readings, self.starts, self.ends, strict=True)
+        ]
+        for position, ranking in zip(self.choices.positions, self.choices.rankings(), strict=True):
+            text, start, end, lemma, _, tag = tokens[position][:6]
+            sense, confidence = ranking[0]
+            span = self.choices.spans.get(position)
+            tokens[position] = Token(text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span)
+        return iter(tokens)
 
 
 class RawText(NamedTuple):

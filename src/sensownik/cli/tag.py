@@ -1,5 +1,6 @@
 """`sensownik tag`."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -75,6 +76,8 @@ def tag(
             tolerance=tolerance,
             backend=backend,
         )
+    # Tagging makes no reference cycles, and at its default pace the collector would take a fifth of the time.
+    gc.set_threshold(200_000, 20, 100)
     show_notice(tagger.wordnet)
     if skipped:
         say(f"Passed over {len(skipped):,} file(s) with other suffixes, such as {skipped[0]}. Name them to tag them.")

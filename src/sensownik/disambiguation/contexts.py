@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, pointers
-from sensownik.document import Mention, Sentence
+from sensownik.document import Mentions, Sentence
 from sensownik.graph import Queries
 from sensownik.settings import Settings
 
-BATCH = 8192  # tokens
+BATCH = 32_768  # tokens
 
-Matched = tuple[Sentence, list[Mention]]
+Matched = tuple[Sentence, Mentions]
 
 
 class Batch(NamedTuple):
@@ -47,9 +47,9 @@ def _take(pending: list[Matched], before: Array, reach: int, context: str, more:
 
     `more` says that the last document goes on after `pending`.
     """
-    entries = [mention.entry for _, mentions in pending for mention in mentions]
+    entries = [entry for _, mentions in pending for entry in mentions.entries]
     sequence = np.concatenate([before, np.array(entries, np.int64)])
-    sizes = np.array([len(mentions) for _, mentions in pending])
+    sizes = np.array([len(mentions.entries) for _, mentions in pending])
     bounds = len(before) + pointers(sizes)
     # No context leaves its segment, which is a sentence or a document.
     opens = np.array(

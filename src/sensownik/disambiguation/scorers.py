@@ -36,12 +36,11 @@ class StaticPageRank:
 
 @dataclass(frozen=True)
 class PersonalisedPageRank:
-    groups: Groups
     ranker: Ranker
     word_to_word: bool
 
     def score(self, queries: Queries) -> Array:
-        return self.ranker.rank(self.groups, queries, self.word_to_word)
+        return self.ranker.rank(queries, self.word_to_word)
 
 
 def make_scorer(wordnet: Wordnet, settings: Settings, progress: Progress) -> Scorer:
@@ -53,13 +52,13 @@ def make_scorer(wordnet: Wordnet, settings: Settings, progress: Progress) -> Sco
         arrays = wordnet.derived(key, lambda: _build_index(wordnet, groups, settings, progress))
         if settings.method == "static":
             return StaticPageRank(groups, arrays["static"])
-        ranker = Index(arrays)
+        ranker = Index(arrays, groups)
     else:
         progress("Preparing the exact solver", None)
-        ranker = _solver(graph_of(wordnet), settings)
+        ranker = _solver(graph_of(wordnet), groups, settings)
         if settings.method == "static":
             return StaticPageRank(groups, ranker.static())
-    return PersonalisedPageRank(groups, ranker, settings.method == "w2w")
+    return PersonalisedPageRank(ranker, settings.method == "w2w")
 
 
 # The functions below import late, because SciPy would add a quarter of a second to every start.
@@ -72,12 +71,12 @@ def graph_of(wordnet: Wordnet) -> "Graph":
     return Graph(wordnet.counts["synsets"], wordnet.edges())
 
 
-def _solver(graph: "Graph", settings: Settings) -> "Solver":
+def _solver(graph: "Graph", groups: Groups, settings: Settings) -> "Solver":
     from sensownik.graph.exact import Converged, PowerIteration
 
     if settings.converged:
-        return Converged(graph, settings.damping)
-    return PowerIteration(graph, settings.damping, settings.iterations, settings.tolerance)
+        return Converged(graph, groups, settings.damping)
+    return PowerIteration(graph, groups, settings.damping, settings.iterations, settings.tolerance)
 
 
 def _build_index(wordnet: Wordnet, groups: Groups, settings: Settings, progress: Progress) -> dict[str, Array]:
@@ -87,4 +86,4 @@ def _build_index(wordnet: Wordnet, groups: Groups, settings: Settings, progress:
     candidates = np.bincount(groups.nodes, minlength=graph.size) > 0
     arrays = build_index(graph, settings.damping, candidates, progress)
     progress("Saving the index", None)
-    return {**arrays, "static": _solver(graph, settings).static()}
+    return {**arrays, "static": _solver(graph, groups, settings).static()}

@@ -3,21 +3,23 @@
 import os
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from sensownik import formats
-from sensownik.arrays import pointers
+from sensownik.arrays import Array, pointers, ragged_positions
 from sensownik.disambiguation.contexts import Batch, batches
 from sensownik.disambiguation.scorers import make_scorer
-from sensownik.document import Choice, Document, RawText, Sentence, TaggedText
+from sensownik.document import Choices, Document, RawText, Sentence, TaggedText
 from sensownik.errors import SensownikError
 from sensownik.graph import Queries
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
 from sensownik.text import language_for
 from sensownik.text.memo import Memo
-from sensownik.wordnet import Wordnet
+from sensownik.wordnet import Sense, Wordnet
 
 _DIGITS = 9  # scores that agree this far are a tie: the rest is rounding noise
 
@@ -30,8 +32,9 @@ class Tagger:
         self._language = language_for(wordnet)
         self._scorer = make_scorer(wordnet, settings, progress)
         self._match = self._language.matcher(wordnet, progress)
-        self._senses = Memo(wordnet.entry_senses)
-        self._sizes = np.diff(wordnet.arrays["entry.pointer"])
+        self._senses = Memo(wordnet.sense_at)
+        self._entry_pointer, self._entry_units = wordnet.arrays["entry.pointer"], wordnet.arrays["entry.units"]
+        self._sizes = np.diff(self._entry_pointer)
 
     def __repr__(self) -> str:
         return f"Tagger({self.wordnet.name!r}, {self.settings})"
@@ -87,12 +90,21 @@ class Tagger:
             asked = batch.queries._replace(targets=targets[ambiguous], starts=starts[ambiguous], stops=stops[ambiguous])
             scores[ambiguous[owner]] = self._scorer.score(asked)
         scores[np.bincount(owner, scores)[owner] == 0] = 1  # no evidence: all tie
-        shares = (scores / np.bincount(owner, scores)[owner]).round(_DIGITS).tolist()
-        bounds = pointers(sizes).tolist()
-        slices = map(slice, bounds, bounds[1:])
-        for sentence, mentions in batch.sentences:
-            sentence.choices = {}
-            for (position, entry, span), part in zip(mentions, slices, strict=False):
-                own = shares[part]
-                sentence.choices[position] = Choice(self._senses[entry], own, own.index(max(own)), span)
+        shares = (scores / np.bincount(owner, scores)[owner]).round(_DIGITS)
+        units = self._entry_units[ragged_positions(self._entry_pointer, sequence[targets])]
+        order = np.lexsort((-shares, owner))  # stable, so a tie goes to the lowest sense number
+        units, shares, bounds = units[order], shares[order], pointers(sizes)
+        best = list(map(self._senses.__getitem__, units[bounds[:-1]].tolist()))
+        confidences = shares[bounds[:-1]].tolist()
+        first = 0
+        for sentence, (positions, _, spans) in batch.sentences:
+            stop = first + len(positions)
+            rankings = partial(self._rankings, units, shares, bounds[first : stop + 1])
+            sentence.choices = Choices(positions, best[first:stop], confidences[first:stop], spans, rankings)
+            first = stop
             yield sentence
+
+    def _rankings(self, units: Array, shares: Array, bounds: Array) -> list[list[tuple[Sense, float]]]:
+        own = slice(bounds[0], bounds[-1])
+        pairs = list(zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True))
+        return [pairs[first:stop] for first, stop in pairwise((bounds - bounds[0]).tolist())]

@@ -138,12 +138,11 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
         else:
             continue
         if element is not None:
-            for position, tok in enumerate(element.iterfind("tok")):
+            for token, tok in zip(sentence, element.iterfind("tok"), strict=True):
                 for stale in [prop for prop in tok.iterfind("prop") if prop.get("key") in _SENSE_KEYS]:
                     tok.remove(stale)
-                if choice := sentence.choices.get(position):
-                    best = choice.senses[choice.best]
-                    ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in choice.ranking())
+                if best := token.sense:
+                    ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
                     for key, value in zip(_SENSE_KEYS, (best.synset, ranks, units(wordnet.synset_row(best))), strict=True):
                         _add(tok, "prop", value, key=key)
             yield _serialise(element)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from sensownik.document import Choice, Document, Reading, Sentence
+from sensownik.document import Document, Reading, Sentence, Token
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 
@@ -140,11 +140,11 @@ def write_conllu(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool)
         if block.rows:
             lines.append(_WORDNET + wordnet.name)
         ids = [row[_ID] for row in block.words()]
-        choices = {ids[position]: choice for position, choice in sentence.choices.items()}
+        tokens = dict(zip(ids, sentence, strict=True))
         for row in block.rows:
             misc = _users_misc(row)
-            if (choice := choices.get(row[_ID])) and not any(item.startswith(_OURS) for item in misc):
-                misc += _sense_items(choice, ids, ranking)
+            if (token := tokens.get(row[_ID])) and not any(item.startswith(_OURS) for item in misc):
+                misc += _sense_items(token, ids, ranking)
             lines.append("\t".join([*row[:_MISC], "|".join(misc) or "_"]))
         yield "\n".join(lines) + "\n\n"
 
@@ -155,13 +155,14 @@ def _users_misc(row: list[str]) -> list[str]:
     return [item for item in items if not item.startswith(_OURS)] if "SenseConf=" in row[_MISC] else items
 
 
-def _sense_items(choice: Choice, ids: list[str], ranking: bool) -> list[str]:
-    best = choice.senses[choice.best]
-    items = {"Sense": best.name, "Synset": best.synset, "SenseConf": f"{choice.scores[choice.best]:.4f}"}
-    if choice.span:
-        items["SenseSpan"] = ",".join(ids[position] for position in choice.span)
+def _sense_items(token: Token, ids: list[str], ranking: bool) -> list[str]:
+    if token.sense is None:
+        return []
+    items = {"Sense": token.sense.name, "Synset": token.sense.synset, "SenseConf": f"{token.confidence:.4f}"}
+    if token.span:
+        items["SenseSpan"] = ",".join(ids[position] for position in token.span)
     if ranking:
-        items["SenseRank"] = ",".join(f"{sense.synset}/{score:.9f}" for sense, score in choice.ranking())
+        items["SenseRank"] = ",".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
     return [_item(key, value) for key, value in items.items()]
 
 

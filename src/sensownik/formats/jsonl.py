@@ -10,22 +10,25 @@ from sensownik.wordnet import Wordnet
 
 
 def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+    pos_of = POS_OF_UPOS.get
     for sentence in filter(None, sentences):
         tokens: list[dict[str, Any]] = [
-            {"text": text, "start": start, "end": end, "lemma": lemma, "pos": POS_OF_UPOS.get(upos)}
+            {"text": text, "start": start, "end": end, "lemma": lemma, "pos": pos_of(upos)}
             for (text, lemma, _, upos), start, end in zip(sentence.readings, sentence.starts, sentence.ends, strict=True)
         ]
-        for position, choice in sentence.choices.items():
-            token, best = tokens[position], choice.senses[choice.best]
-            token["pos"] = best.pos
-            token["sense"] = best.name
-            token["synset"] = best.synset
-            token["confidence"] = round(choice.scores[choice.best] * 10_000) / 10_000
-            if choice.span:
-                token["span"] = choice.span
-            if ranking:
-                token["ranking"] = [
-                    {"sense": sense.name, "synset": sense.synset, "score": score} for sense, score in choice.ranking()
+        positions, senses, confidences, spans, rankings = sentence.choices
+        for position, sense, confidence in zip(positions, senses, confidences, strict=True):
+            token = tokens[position]
+            token["pos"] = sense.pos
+            token["sense"] = sense.name
+            token["synset"] = sense.synset
+            token["confidence"] = round(confidence * 10_000) / 10_000
+        for position, span in spans.items():
+            tokens[position]["span"] = span
+        if ranking:
+            for position, ranked in zip(positions, rankings(), strict=True):
+                tokens[position]["ranking"] = [
+                    {"sense": sense.name, "synset": sense.synset, "score": score} for sense, score in ranked
                 ]
         if sentence.original:
             for token, reading, extra in zip(tokens, sentence.readings, sentence.original.annotations(), strict=True):

@@ -19,9 +19,12 @@ _PRECISION = 1e-13
 class Solver(ABC):
     """Answers queries with one solve for each distinct start vector."""
 
-    def __init__(self, graph: Graph, damping: float) -> None:
-        self._size = graph.size
-        self._damping = damping
+    def __init__(self, graph: Graph, groups: Groups, damping: float) -> None:
+        self._size, self._groups, self._damping = graph.size, groups, damping
+        self._sizes = np.diff(groups.pointer)
+        self._shares = sparse.csr_array(
+            (np.repeat(1 / self._sizes, self._sizes), groups.nodes, groups.pointer), shape=(len(self._sizes), graph.size)
+        )
 
     @abstractmethod
     def solve(self, starts: sparse.csr_array, nodes: Array) -> Array:
@@ -32,12 +35,9 @@ class Solver(ABC):
         uniform = sparse.csr_array(np.full((1, self._size), 1 / self._size))
         return self.solve(uniform, np.arange(self._size))[:, 0]
 
-    def rank(self, groups: Groups, queries: Queries, leave_out: bool) -> Array:
+    def rank(self, queries: Queries, leave_out: bool) -> Array:
         """See `Ranker.rank`."""
-        sizes = np.diff(groups.pointer)
-        shares = sparse.csr_array(
-            (np.repeat(1 / sizes, sizes), groups.nodes, groups.pointer), shape=(len(sizes), self._size)
-        )
+        groups, sizes = self._groups, self._sizes
         ranked = queries.sequence[queries.targets]
         left_out = ranked if leave_out else np.full(len(ranked), -1)
         contexts, context_of = np.unique(
@@ -59,7 +59,7 @@ class Solver(ABC):
                 (1 / counts[lanes], (lanes, np.concatenate(members))), shape=(len(members), len(sizes))
             )
             wanted = by_context[bounds[block] : bounds[block + 1]]
-            ranks = self.solve(mixtures @ shares, nodes[wanted])
+            ranks = self.solve(mixtures @ self._shares, nodes[wanted])
             scores[wanted] = ranks[np.arange(len(wanted)), context_of[wanted] - first]
         return scores
 
@@ -70,8 +70,8 @@ class PowerIteration(Solver):
     A vector stops after `iterations` rounds, or once a round changes it by less than `tolerance` in L1.
     """
 
-    def __init__(self, graph: Graph, damping: float, iterations: int | None, tolerance: float | None) -> None:
-        super().__init__(graph, damping)
+    def __init__(self, graph: Graph, groups: Groups, damping: float, iterations: int | None, tolerance: float | None) -> None:
+        super().__init__(graph, groups, damping)
         self._step = graph.transitions() * damping
         self._tolerance = tolerance or 0.0
         # The change shrinks by the damping factor each round, so rounding cannot keep a vector going.
@@ -97,8 +97,8 @@ class PowerIteration(Solver):
 class Converged(Solver):
     """The fixed point itself: exact elimination of the outskirts, and Chebyshev steps on the core."""
 
-    def __init__(self, graph: Graph, damping: float) -> None:
-        super().__init__(graph, damping)
+    def __init__(self, graph: Graph, groups: Groups, damping: float) -> None:
+        super().__init__(graph, groups, damping)
         factor = eliminate(graph, damping, core_size=0, max_degree=6, drop=0)
         self._place = np.argsort(factor.nodes)
         self._root = np.sqrt(graph.degree)

@@ -24,16 +24,20 @@ ONE = 2**24
 
 
 class Index:
-    """The arrays that `build_index` returns, ready to be queried. Safe to share between threads."""
+    """The arrays that `build_index` returns, which must cover the nodes of `groups`. Thread-safe."""
 
-    def __init__(self, arrays: Mapping[str, Array]) -> None:
+    def __init__(self, arrays: Mapping[str, Array], groups: Groups) -> None:
         self._rows = (arrays["pointer"], arrays["entries"], arrays["levels"])
         self._root, self._tails = arrays["root_degree"], arrays["tails"]
         self._restart = 1 - float(arrays["damping"][0])
+        self._groups = groups
+        # What each node gets from its own group. Threads may fill in a cell twice, with the same value.
+        self._own = np.full(len(groups.nodes), np.nan)
 
-    def rank(self, groups: Groups, queries: Queries, leave_out: bool) -> Array:
-        """See `Ranker.rank`. Every node of `groups` must be one that the index was built for."""
-        return self._restart * _rank(*self._rows, self._root, self._tails, *groups, *queries, leave_out)
+    def rank(self, queries: Queries, leave_out: bool) -> Array:
+        """See `Ranker.rank`."""
+        scores = _rank(*self._rows, self._root, self._tails, *self._groups, self._own, *queries, leave_out)
+        return self._restart * scores
 
 
 @njit(cache=True, nogil=True)
@@ -63,12 +67,20 @@ def _add_group(
 
 
 @njit(cache=True, nogil=True)
-def _dot(row: Array, levels: Array, total: Array) -> float:
+def _dot(row: Array, levels: Array, tail: Array, total: Array) -> float:
     bits, mask = level_bits(levels), np.uint32(len(levels) - 1)
-    result = 0.0
-    for entry in row:
-        result += float(total[entry >> bits]) * float(levels[entry & mask])
-    return result
+
+    def term(place: int) -> float:
+        entry = row[np.uint64(place)]
+        return float(total[entry >> bits]) * float(levels[entry & mask])
+
+    even = odd = 0.0  # two sums, so that an addition need not wait for the one before
+    for place in range(0, len(row) - 1, 2):
+        even += term(place)
+        odd += term(place + 1)
+    if len(row) % 2:
+        even += term(len(row) - 1)
+    return even + odd + (float(total[-2]) * tail[0] - float(total[-1]) * tail[1])
 
 
 @njit(cache=True, nogil=True)
@@ -80,6 +92,7 @@ def _rank(
     tails: Array,
     group_pointer: Array,
     group_nodes: Array,
+    own: Array,
     sequence: Array,
     targets: Array,
     starts: Array,
@@ -87,13 +100,17 @@ def _rank(
     leave_out: bool,
 ) -> Array:
     total = np.zeros(len(root) + 2, np.int64)  # the last two cells sum the tails
+    alone = np.zeros_like(total)
     copies = np.zeros(len(group_pointer) - 1, np.int32)
 
     def nodes_of(group: int) -> Array:
         return group_nodes[group_pointer[group] : group_pointer[group + 1]]
 
-    def add(group: int, sign: int) -> None:
-        _add_group(pointer, entries, levels, root, tails, nodes_of(group), sign, total)
+    def add(group: int, sign: int, to: Array) -> None:
+        _add_group(pointer, entries, levels, root, tails, nodes_of(group), sign, to)
+
+    def dot(node: int, with_: Array) -> float:
+        return _dot(entries[pointer[node] : pointer[node + 1]], levels, tails[node], with_)
 
     size = 0
     for target in targets:
@@ -104,24 +121,26 @@ def _rank(
         for position in range(max(stop, starts[query]), stops[query]):
             copies[sequence[position]] += 1
             if copies[sequence[position]] == 1:
-                add(sequence[position], 1)
+                add(sequence[position], 1, total)
                 distinct += 1
         for position in range(start, min(stop, starts[query])):
             copies[sequence[position]] -= 1
             if copies[sequence[position]] == 0:
-                add(sequence[position], -1)
+                add(sequence[position], -1, total)
                 distinct -= 1
         start, stop = starts[query], stops[query]
 
         group = sequence[targets[query]]
-        if leave_out:
-            add(group, -1)
+        cells = range(group_pointer[group], group_pointer[group + 1])
+        if leave_out and np.isnan(own[cells.start : cells.stop].sum()):
+            add(group, 1, alone)
+            for cell in cells:
+                own[cell] = dot(group_nodes[cell], alone)
+            add(group, -1, alone)
         scale = 1 / (float(ONE) ** 3 * max(distinct - leave_out, 1))
-        for node in nodes_of(group):
-            kept = _dot(entries[pointer[node] : pointer[node + 1]], levels, total)
-            cut = float(total[-2]) * tails[node, 0] - float(total[-1]) * tails[node, 1]
-            scores[filled] = max(kept + cut, 0.0) * root[node] * scale
+        for cell in cells:
+            node = group_nodes[cell]
+            score = dot(node, total) - (own[cell] if leave_out else 0.0)
+            scores[filled] = max(score, 0.0) * root[node] * scale
             filled += 1
-        if leave_out:
-            add(group, 1)
     return scores

@@ -27,7 +27,9 @@ class Queries(NamedTuple):
 
 
 class Ranker(Protocol):
-    def rank(self, groups: Groups, queries: Queries, leave_out: bool) -> Array:
+    """PageRank over one graph, for one set of `Groups`."""
+
+    def rank(self, queries: Queries, leave_out: bool) -> Array:
         """The PageRank of each target's nodes, query after query, in one flat array.
 
         With `leave_out`, the target's own group has no share in the start vector. A query's result

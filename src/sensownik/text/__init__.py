@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol
 
-from sensownik.document import Mention, RawText, Sentence
+from sensownik.document import Mentions, RawText, Sentence
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress
 from sensownik.text.polish import Polish
@@ -13,7 +13,7 @@ __all__ = ["Language", "Matcher", "language_for"]
 
 
 class Matcher(Protocol):
-    def __call__(self, sentence: Sentence) -> list[Mention]:
+    def __call__(self, sentence: Sentence) -> Mentions:
         """The sentence's words that the wordnet has an entry for, in order."""
         ...
 

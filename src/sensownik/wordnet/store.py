@@ -109,9 +109,9 @@ class Wordnet:
             raise SensownikError(f"There is no part of speech {pos!r}. Use n, v, a or r.")
         lemma = " ".join(unicodedata.normalize("NFC", lemma).split())
         found = (self.entries.get(entry_key(lemma, each)) for each in ([pos] if pos else PARTS_OF_SPEECH))
-        return [sense for entry in found if entry is not None for sense in self.entry_senses(entry)]
+        return [sense for entry in found if entry is not None for sense in self._entry_senses(entry)]
 
-    def entry_senses(self, entry: int) -> tuple[Sense, ...]:
+    def _entry_senses(self, entry: int) -> tuple[Sense, ...]:
         """An entry's candidates, lowest sense number first."""
         rows = self._entry_units[self._entry_pointer[entry] : self._entry_pointer[entry + 1]]
         return tuple(map(self.sense_at, rows))

@@ -4,8 +4,9 @@ import gzip
 import json
 import struct
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib import resources
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,8 +32,6 @@ _BEFORE_WORD = _AFTER_WORD + CUE_WORDS * _N_KINDS
 _ALONE = _BEFORE_WORD + CUE_WORDS * _N_KINDS
 CELLS = _ALONE + _N_KINDS * 3
 
-_SEEN = [f"seen {2**power} times" for power in range(8)]
-_RARER = [f"rarer {2**power} times" for power in range(1, 6)]
 
 
 class Lattice(NamedTuple):
@@ -49,18 +48,20 @@ def word_features(word: str, opening: bool, analyses: Sequence[Analysis], counts
 
     `counts` says how often the treebanks have each `count_key`.
     """
+    classes = [_class(analysis.lemma, analysis.tag) for analysis in analyses]
+    lemmas = {analysis.lemma for analysis in analyses}
+    if len(lemmas) == 1 and len(set(classes)) == 1:  # only the inflection is open
+        return [[f"tag {analysis.tag}"] for analysis in analyses]
     lower = word.lower()
     shape = "lower" if lower == word else "upper" if word.isupper() and len(word) > 1 else f"title{opening:d}"
-    classes = [_class(analysis.lemma, analysis.tag) + "+" * len(analysis.tail) for analysis in analyses]
     rivals = " ".join(sorted(set(classes)))
-    lemmas = {analysis.lemma for analysis in analyses}
     seen = [counts.get(count_key(analysis.lemma, analysis.tag), 0).bit_length() for analysis in analyses]
     commonest = max(seen)
     result = []
-    for (lemma, tag, names, labels, _), class_, often in zip(analyses, classes, seen, strict=True):
+    for (lemma, tag, names, labels, tail, _), class_, often in zip(analyses, classes, seen, strict=True):
         features = [
-            *_SEEN[:often],
-            *_RARER[: commonest - often],
+            *["seen"] * min(often, 2),
+            *["half as common"] * (commonest - often),
             f"seen {often > 0:d} {class_}",
             f"class {class_}",
             f"among {class_} {rivals}",
@@ -77,6 +78,8 @@ def word_features(word: str, opening: bool, analyses: Sequence[Analysis], counts
             f"tag {tag}",
             *(f"label {label}" for label in labels.split(",") if label),
         ]
+        if tail:
+            features.append(f"glued {class_}")
         if labels:
             features.append("labelled")
         if tag.endswith(":pt"):
@@ -90,6 +93,7 @@ def count_key(lemma: str, tag: str) -> str:
     return f"{lemma} {'verb' if UPOS_OF_CLASS.get(class_) == 'VERB' else class_}"
 
 
+@lru_cache(256)  # a form's analyses ask several times in a row
 def _class(lemma: str, tag: str) -> str:
     upos = universal_pos(lemma, tag)
     return upos if upos in _CLASSES and upos != UPOS_OF_CLASS.get(word_class(tag)) else word_class(tag)
@@ -129,10 +133,11 @@ class Chooser:
         )
         return b"".join(states), scores, cue
 
-    def choose(self, sentences: Sequence[Sequence[Form]]) -> list[int]:
-        """The best state of every form, sentence after sentence."""
+    def choose(self, sentences: Sequence[Sequence[Form]]) -> list[list[int]]:
+        """The best state of every form of every sentence."""
         bounds = pointers(map(len, sentences))
-        return _viterbi(*lattice([form for forms in sentences for form in forms]), bounds, self._cells).tolist()
+        states = _viterbi(*lattice(list(chain.from_iterable(sentences))), bounds, self._cells).tolist()
+        return [states[first:stop] for first, stop in pairwise(bounds.tolist())]
 
 
 def lattice(forms: Sequence[Form]) -> Lattice:

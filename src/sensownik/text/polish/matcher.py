@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
-from sensownik.document import POS_OF_UPOS, Mention, Reading, Sentence
+from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
 from sensownik.progress import Progress
 from sensownik.text.memo import Memo
 from sensownik.text.polish import phrases
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
-from sensownik.text.polish.phrases import Phrase, Phrases, build_phrases, lemma_key
-from sensownik.text.polish.tags import CASES, NUMBERS, PRONOMINAL_ADVERBS, value_of, word_class
+from sensownik.text.polish.phrases import GAP, Phrase, Phrases, build_phrases, lemma_key
+from sensownik.text.polish.tags import CASES, PRONOMINAL_ADVERBS, value_of, word_class
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.store import entry_key
 
 _GERUND = re.compile(r"(?:([nc])i(?:e|a|u|em|om|ami|ach)|([ńć]))$")
 _PERSONAL = frozenset({"imię", "nazwisko", "człon_nazwiska", "pseudonim", "przydomek", "patronimicum"})
 _CLAUSE_EDGES = frozenset({"PUNCT", "SCONJ", "CCONJ"})
+_PASSIVE_AUXILIARIES = ("zostać", "zostawać")
 _FARTHEST_CLITIC = 6
 # These hand a neighbouring "się" on to their infinitive: "chce się uczyć" holds "uczyć się".
 _RAISING = frozenset(
@@ -31,13 +33,16 @@ class _Word(NamedTuple):
 
     lemma: str
     entry: int | None
+    """A verb that is always reflexive has that entry even alone, as one *się* may serve two verbs."""
     reflexive: int | None
     """The entry that it makes with *się*."""
     verbal: bool
     keys: tuple[str, ...]
     """The parts of a phrase that it can match."""
-    opens_phrase: bool
-    capitalised: bool
+    seconds: frozenset[str] | None
+    """The parts that can follow it in a phrase."""
+    doubtful: bool
+    """Whether its neighbours may show it to be a surname or an auxiliary."""
 
 
 class PolishMatcher:
@@ -47,55 +52,55 @@ class PolishMatcher:
         self._phrases = Phrases(wordnet.derived(key, lambda: build_phrases(list(self._entries), morphology, progress)))
         self._words = Memo(self._word)
 
-    def __call__(self, sentence: Sentence) -> list[Mention]:
+    def __call__(self, sentence: Sentence) -> Mentions:
         readings = sentence.readings
+        if not readings:
+            return Mentions([], [], {})
         words = list(map(self._words.__getitem__, readings))
-        lemmas = [word.lemma for word in words]
+        lemmas, own_entries, _, _, keys, seconds, doubtful = zip(*words, strict=True)
+        entries: list[int | None] = list(own_entries)
+        spans: dict[int, tuple[int, ...]] = {}
+        for position in compress(count(), doubtful):
+            if lemmas[position] in _PASSIVE_AUXILIARIES:
+                entries[position] = None if _is_passive(readings, position) else entries[position]
+            elif position and self._is_surname(readings[position - 1], readings[position]):
+                entries[position] = None
         clitics = dict(_attach_clitics(readings, words)) if "się" in lemmas else {}
-        mentions: dict[int, Mention] = {}
+        for verb, clitic in clitics.items():
+            if (reflexive := words[verb].reflexive) is not None:
+                entries[verb], spans[verb] = reflexive, (min(verb, clitic), max(verb, clitic))
         taken: set[int] = set()
-        keys = [word.keys for word in words]
-        for position, word in enumerate(words):
-            if position in taken:
-                continue
-            clitic = clitics.get(position)
-            if word.opens_phrase and (phrase := self._longest_phrase(position, keys, clitic, readings, taken)):
-                mentions[phrase.head] = Mention(phrase.head, phrase.entry, phrase.span)
-                taken.update(phrase.span)
-            elif word.reflexive is not None and clitic is not None:
-                mentions[position] = Mention(position, word.reflexive, tuple(sorted((position, clitic))))
-            elif word.entry is None:
-                if word.reflexive is not None:  # one "się" may serve two verbs: "boi się śmiać"
-                    mentions[position] = Mention(position, word.reflexive)
-            elif not (
-                (word.capitalised and position and self._is_surname(readings[position - 1], readings[position]))
-                or (word.lemma in ("zostać", "zostawać") and _is_passive(readings, position))
-            ):
-                mentions[position] = Mention(position, word.entry)
-        return sorted(mentions.values()) if taken else list(mentions.values())
+        for start in compress(range(len(words) - 1), seconds):
+            following = keys[start + 1]
+            plausible = not seconds[start].isdisjoint(following) or not following or GAP in seconds[start]
+            if (plausible or start in clitics) and start not in taken:
+                if phrase := self._longest_phrase(start, keys, clitics.get(start), readings, taken):
+                    taken.update(phrase.span)
+                    for position in phrase.span:
+                        entries[position] = None
+                        spans.pop(position, None)
+                    entries[phrase.head], spans[phrase.head] = phrase.entry, phrase.span
+        positions = [position for position, entry in enumerate(entries) if entry is not None]
+        return Mentions(positions, [entry for entry in entries if entry is not None], spans)
 
     def _word(self, reading: Reading) -> _Word:
         text, lemma = normalise(reading.text), normalise(bare_lemma(reading.lemma))
         class_ = word_class(reading.tag)
         entry = reflexive = None
+        verbal = reading.upos == "VERB" or class_ in ("ger", "pact")
         for unit, pos in self._units(text, lemma, reading):
             if entry is None:
                 entry = self._entries.get(entry_key(unit, pos))
-            if reflexive is None:
+            if reflexive is None and (verbal or pos == "v"):
                 reflexive = self._entries.get(entry_key(f"{unit} się", pos))
         if class_ == "aglt" or (lemma == "by" and reading.upos == "AUX"):
             keys: tuple[str, ...] = ()
         else:
-            keys = (text.lower(), lemma_key(lemma), *[lemma_key(lemma, "pl")] * (value_of(reading.tag, NUMBERS) == "pl"))
-        return _Word(
-            "się" if text.lower() == "się" else lemma,
-            entry,
-            reflexive,
-            verbal=reading.upos == "VERB" or class_ in ("ger", "pact"),
-            keys=keys,
-            opens_phrase=not self._phrases.prefixes.isdisjoint(keys),
-            capitalised=text.istitle() and reading.upos in ("NOUN", "PROPN", "ADJ"),
-        )
+            keys = (text.lower(), lemma_key(lemma), *[lemma_key(lemma, "pl")] * (":pl" in reading.tag))
+        entry = reflexive if entry is None else entry
+        doubtful = entry is not None and (lemma in _PASSIVE_AUXILIARIES or (text.istitle() and not verbal))
+        lemma = "się" if text.lower() == "się" else lemma
+        return _Word(lemma, entry, reflexive, verbal, keys, self._phrases.second_parts(keys), doubtful)
 
     def _units(self, text: str, lemma: str, reading: Reading) -> list[tuple[str, str]]:
         """The (lemma, part of speech) pairs to look for in the wordnet, best first."""
@@ -122,7 +127,7 @@ class PolishMatcher:
         return before.upos == "PROPN" and "imię" in self._morphology.facts[before.lemma].names
 
     def _longest_phrase(
-        self, start: int, keys: list[tuple[str, ...]], clitic: int | None, readings: list[Reading], taken: set[int]
+        self, start: int, keys: Sequence[tuple[str, ...]], clitic: int | None, readings: list[Reading], taken: set[int]
     ) -> Phrase | None:
         best = None
         for phrase, is_name in self._phrases.starting_at(start, keys, clitic):
@@ -187,7 +192,7 @@ def _attach_clitics(readings: Sequence[Reading], words: Sequence[_Word]) -> Iter
             word = words[verb]
             far = abs(verb - clitic) + 0.5 * (verb > clitic)
             nominal = readings[verb].upos != "VERB" and verb != clitic - 1
-            return far + 4 * nominal + (3 if word.reflexive is None else -2 if word.entry is None else 0)
+            return far + 4 * nominal + (3 if word.reflexive is None else -2 if word.entry == word.reflexive else 0)
 
         if verbs:
             served.add(verb := min(verbs, key=cost))

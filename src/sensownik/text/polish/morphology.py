@@ -1,23 +1,30 @@
 """Morfeusz 2, asked about one word form at a time."""
 
 import re
-import sys
 import threading
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import morfeusz2
 
 from sensownik.text.memo import Memo
+from sensownik.text.polish.tags import universal_pos
 
 _LONGEST_WORD = 60
+_WORDS_A_CALL = 200
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _SPELLING = str.maketrans("’ʼ\u2010\u2011", "''--", INVISIBLE) | {
     ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in range(0xFB00, 0xFB05)
 }
-_PLAIN = re.compile("[0-9A-Za-zĄĆĘŁŃÓŚŹŻąćęłńóśźż]*")
+_PLAIN = re.compile(f"[0-9A-Za-zĄĆĘŁŃÓŚŹŻąćęłńóśźż]{{1,{_LONGEST_WORD}}}")
 _HOMONYM = re.compile(r"(?<=.):[A-Za-z][\w~.]*$")
 _CLITICS = ("aglt", "part", "ppron3")
+
+
+def is_plain(word: str) -> bool:
+    """Whether a word is of ordinary length, and all in Polish letters and digits."""
+    return bool(_PLAIN.fullmatch(word))
 
 
 def normalise(text: str) -> str:
@@ -25,9 +32,17 @@ def normalise(text: str) -> str:
     return text if _PLAIN.fullmatch(text) else unicodedata.normalize("NFC", text.translate(_SPELLING))
 
 
+def may_take_dot(word: str) -> bool:
+    """A quick test that spares most words a second analysis: abbreviations are short and end in a consonant."""
+    return word[:1].isalpha() and (len(word) <= 3 or "." in word or (len(word) <= 8 and word[-1] not in "aąeęiouy"))
+
+
 def bare_lemma(lemma: str) -> str:
     """`kot` for Morfeusz's `kot:Sm2`."""
     return _HOMONYM.sub("", lemma) if ":" in lemma else lemma
+
+
+Edge = tuple[int, int, tuple[str, str, str, str, str]]
 
 
 class Segment(NamedTuple):
@@ -47,6 +62,8 @@ class Analysis(NamedTuple):
     """Usage labels, such as `daw.`, joined by commas."""
     tail: tuple[Segment, ...] = ()
     """The segments glued on after the first, such as the *m* of *zawiodłam*."""
+    upos: str = ""
+    """For an abbreviation, the part of speech of the word that it stands for."""
 
 
 class WordFacts(NamedTuple):
@@ -62,11 +79,26 @@ class WordFacts(NamedTuple):
     """It may be a masculine personal common noun."""
 
 
+class _Morfeusz(morfeusz2.Morfeusz):  # type: ignore[misc]
+    """Looks each tag, name and label up once. Upstream does so for every analysis, at a third of its time."""
+
+    def __init__(self) -> None:
+        super().__init__(generate=False)
+        self._known: dict[tuple[int, int, int], tuple[str, str, str]] = {}
+
+    def _interp2tuple(self, interp: Any) -> tuple[Any, ...]:
+        key = (interp.tagId, interp.nameId, interp.labelsId)
+        if (known := self._known.get(key)) is None:
+            _, _, tag, names, labels = super()._interp2tuple(interp)
+            known = self._known[key] = (tag, "|".join(names), ",".join(labels))
+        return interp.orth, interp.lemma, *known
+
+
 class Morphology:
     """Safe to share between threads."""
 
     def __init__(self) -> None:
-        self._morfeusz = morfeusz2.Morfeusz(generate=False)
+        self._morfeusz = _Morfeusz()
         self._lock = threading.Lock()
         self.facts = Memo(self._facts, 100_000)
 
@@ -80,15 +112,41 @@ class Morphology:
             return [Analysis(word, "ign")]
         with self._lock:
             edges = self._morfeusz.analyse(word + "." * dotted)
-        end = max(edge[1] for edge in edges)
+        end = edges[-1][1]
         if dotted:
             end = max((edge[0] for edge in edges if edge[1] == end and edge[2][0] == "."), default=0)
+        return self._analyses(word, edges, end) or (self.analyse(word) if dotted else [Analysis(word, "ign")])
+
+    def analyse_all(self, words: Sequence[str]) -> Iterator[list[Analysis]]:
+        """What `analyse` gives for each of `words`, which are plain, at two thirds of the cost."""
+        for first in range(0, len(words), _WORDS_A_CALL):
+            group = words[first : first + _WORDS_A_CALL]
+            with self._lock:
+                edges = self._morfeusz.analyse(" ".join(group))
+            place = 0
+            for word in group:
+                start, reached, end = place, {edges[place][0]: 0}, None
+                while place < len(edges) and (edge := edges[place])[0] != end:
+                    length = reached[edge[1]] = reached[edge[0]] + len(edge[2][0])
+                    end = edge[1] if length == len(word) else end
+                    place += 1
+                yield self._analyses(word, edges[start:place], edges[place - 1][1])
+
+    def _analyses(self, word: str, edges: list[Edge], end: int) -> list[Analysis]:
         analyses = []
         for start, stop, (_, lemma, tag, names, labels) in edges:
-            if start == 0 and (tail := () if stop == end else _tail(edges, stop, end)) is not None:
+            if start == edges[0][0] and (tail := () if stop == end else _tail(edges, stop, end)) is not None:
                 lemma = word if tag == "ign" and not tail else bare_lemma(lemma)
-                analyses.append(Analysis(lemma, *map(sys.intern, (tag, "|".join(names), ",".join(labels))), tail))
-        return analyses or (self.analyse(word) if dotted else [Analysis(word, "ign")])
+                upos = self.expansion_pos(lemma) if tag.startswith("brev") and lemma != word else ""
+                analyses.append(Analysis(lemma, tag, names, labels, tail, upos))
+        return analyses
+
+    def expansion_pos(self, lemma: str) -> str:
+        """The universal part of speech of what an abbreviation stands for."""
+        with self._lock:
+            edges = self._morfeusz.analyse(lemma) if lemma.isalpha() and len(lemma) <= _LONGEST_WORD else []
+        tags = [tag for _, _, (_, found, tag, _, _) in edges if bare_lemma(found) == lemma]
+        return universal_pos(lemma, min(tags, key=lambda tag: not tag.startswith("subst"), default="brev"))
 
     def _facts(self, word: str) -> WordFacts:
         analyses = self.analyse(normalise(word), dotted=True)
@@ -100,9 +158,6 @@ class Morphology:
             names=frozenset(name for analysis in full for name in analysis.names.split("|") if name),
             person=any(analysis.tag.endswith(":m1") and analysis.lemma[:1].islower() for analysis in full),
         )
-
-
-Edge = tuple[int, int, tuple[str, str, str, list[str], list[str]]]
 
 
 def _tail(edges: list[Edge], node: int, end: int) -> tuple[Segment, ...] | None:

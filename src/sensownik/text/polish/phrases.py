@@ -1,7 +1,9 @@
 """Multiword units: which of their words inflect, and finding them in a sentence."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -55,8 +57,16 @@ def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: P
             rows.append((" ".join(parts), entry, head, lemma[0].isupper()))
             if pos == "v" and "się" in parts[head + 1 :]:  # się may stand before the verb, or away from it
                 rows.append((" ".join(part for part in parts if part != "się") + " +się", entry, head, False))
+    prefixes: set[str] = set()
+    seconds = defaultdict(set)
+    for parts in (row[0].split(" ") for row in rows):
+        prefixes.update(" ".join(parts[:length]) for length in range(1, len(parts)))
+        seconds[parts[0]].add(parts[1])
     return {
         **Strings.pack("pattern", (row[0] for row in rows)),
+        **Strings.pack("prefix", sorted(prefixes)),
+        **Strings.pack("first", seconds),
+        **Strings.pack("seconds", (" ".join(sorted(parts)) for parts in seconds.values())),
         "details": np.array([row[1:] for row in rows], np.int32).reshape(-1, 3),
     }
 
@@ -116,6 +126,11 @@ class Phrase(NamedTuple):
     span: tuple[int, ...]
 
 
+@lru_cache(20_000)  # the forms of a word share one set
+def _as_set(parts: str) -> frozenset[str]:
+    return frozenset(parts.split(" "))
+
+
 class Phrases:
     """The patterns that `build_phrases` made, as a trie held in a dict and a set."""
 
@@ -123,10 +138,13 @@ class Phrases:
         patterns = Strings(arrays, "pattern").tolist()
         self._details = arrays["details"]
         self._rows = dict(zip(reversed(patterns), reversed(range(len(patterns))), strict=True))
-        self.prefixes: set[str] = set()
-        for pattern in patterns:
-            while (pattern := pattern.rpartition(" ")[0]) and pattern not in self.prefixes:
-                self.prefixes.add(pattern)
+        self._prefixes = set(Strings(arrays, "prefix").tolist())
+        self._seconds = dict(zip(*(Strings(arrays, name).tolist() for name in ("first", "seconds")), strict=True))
+
+    def second_parts(self, keys: Sequence[str]) -> frozenset[str] | None:
+        """What can follow a token with these keys in a phrase. None if it opens no phrase."""
+        found = [self._seconds[key] for key in keys if key in self._seconds]
+        return _as_set(" ".join(found)) if found else None
 
     def starting_at(
         self, start: int, keys: Sequence[Sequence[str]], clitic: int | None
@@ -135,12 +153,12 @@ class Phrases:
 
         `keys` lists the parts that each token can match. `clitic` is where the first token's *się* stands.
         """
-        open_paths = [(key, (start,), start + 1) for key in keys[start] if key in self.prefixes]
+        open_paths = [(key, (start,), start + 1) for key in keys[start] if key in self._prefixes]
         while open_paths:
             prefix, span, position = open_paths.pop()
             if position == len(keys):
                 continue
-            if f"{prefix} {GAP}" in self.prefixes:
+            if f"{prefix} {GAP}" in self._prefixes:
                 skips = range(position, min(position + _LONGEST_GAP + 1, len(keys)))
                 open_paths += [(f"{prefix} {GAP}", span, after) for after in skips]
             if not keys[position] or position == clitic:  # an agglutinate does not break a phrase
@@ -149,7 +167,7 @@ class Phrases:
                 pattern, longer = f"{prefix} {key}", (*span, position)
                 if pattern in self._rows:
                     yield self._phrase(pattern, longer, ())
-                if pattern in self.prefixes:
+                if pattern in self._prefixes:
                     open_paths.append((pattern, longer, position + 1))
                     if clitic is not None and f"{pattern} +się" in self._rows:
                         yield self._phrase(f"{pattern} +się", longer, (clitic,))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from sensownik.text.polish.morphology import INVISIBLE, Morphology
+from sensownik.text.polish.morphology import INVISIBLE, Morphology, may_take_dot
 
 MAX_SENTENCE = 5000
 """Longer runs with no sentence end are cut at a space."""
@@ -14,7 +14,7 @@ _REACH = 400  # how far a decision looks either way
 _WIDEST_WRAP = 130
 _BREAK = r"(?:\r*\n|[\r\x85\u2028\u2029\f])"
 _LINE_BREAK = re.compile(_BREAK)
-_CANDIDATE = re.compile(r"""([.!?…])["”’»«')\]]{0,4}(?=\s)|(?=[\r\n\x85\u2028\u2029\f])(?<![\r\n])""")
+_CANDIDATE = re.compile(r"""[.!?…\r\n\x85\u2028\u2029\f](?:(?<=[.!?…])["”’»«')\]]{0,4}(?=\s)|(?<=\s)(?<![\r\n][\s]))""")
 _SPACE = re.compile(r"\s*")
 _LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
 _NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({_LETTERS})?""")
@@ -46,8 +46,9 @@ def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[S
             for candidate in _CANDIDATE.finditer(text, max(scanned, start), limit + _REACH):
                 if candidate.start() >= min(limit, settled):
                     break
-                if candidate.end() > start and (paragraph := _ends(text, start, candidate, morphology)) is not None:
-                    end = candidate.end()
+                stop = candidate.start() if candidate[0].isspace() else candidate.end()
+                if stop > start and (paragraph := _ends(text, start, candidate.start(), stop, morphology)) is not None:
+                    end = stop
                     break
             if end is None:
                 if settled <= min(limit, len(text)):
@@ -66,10 +67,12 @@ def _last_space(text: str, start: int, limit: int) -> int:
     return place if place > start else limit
 
 
-def _ends(text: str, start: int, candidate: re.Match[str], morphology: Morphology) -> bool | None:
-    """None where the sentence goes on. Otherwise, whether the paragraph ends too."""
-    end = candidate.end()
-    horizon = candidate.start() + _REACH
+def _ends(text: str, start: int, mark: int, end: int, morphology: Morphology) -> bool | None:
+    """None where the sentence goes on. Otherwise, whether the paragraph ends too.
+
+    `text[mark:end]` is the punctuation that may end it, and is empty at a bare line end.
+    """
+    horizon = mark + _REACH
     space = _SPACE.match(text, end, horizon)
     assert space is not None
     following = _NEXT.match(text, space.end(), horizon)
@@ -77,11 +80,11 @@ def _ends(text: str, start: int, candidate: re.Match[str], morphology: Morpholog
     breaks = 0 if space[0] == " " else len(_LINE_BREAK.findall(space[0]))
     if breaks > 1:
         return True
-    mark, dash, word = candidate[1], following[1], following[2] or ""
-    if mark is None:
+    dash, word = following[1], following[2] or ""
+    if mark == end:
         return _line_ends(text, end, space.end(), dash, word) or None
-    if mark == "." and text[candidate.start() - 1] != ".":
-        ends = _dot_ends(text, start, candidate.start(), dash, word, morphology)
+    if text[mark] == "." and text[mark - 1 : mark] != ".":
+        ends = _dot_ends(text, start, mark, dash, word, morphology)
     else:
         ends = not word[:1].islower()
     return bool(breaks) if ends else None
@@ -94,6 +97,8 @@ def _dot_ends(text: str, start: int, dot: int, dash: str, following: str, morpho
     word = last[0] if last else ""
     if not word or word[-1].isdigit():
         return following[:1].isupper() or not following
+    if not (may_take_dot(word) or following[:1].islower()):
+        return True
     facts = morphology.facts[word]
     initial = len(word) == 1 and word.isupper()
     if not (facts.abbreviation or initial or "." in word):
