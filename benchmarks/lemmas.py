@@ -27,7 +27,7 @@ def measure(path: str) -> tuple[dict[str, float], Counter[tuple[str, str, str]]]
             gold[len(text), len(text) + len(reading.text)] = reading
             text += reading.text
         gold_ends.add(len(text))
-    sentences = list(Polish().analyse([RawText(Document(path), [text])]))
+    sentences = [each for batch in Polish().analyse([RawText(Document(path), [text])]) for each in batch]
     ours = {(token.start, token.end): token.lemma for sentence in sentences for token in sentence}
     our_ends = {sentence.ends[-1] for sentence in sentences}
     morphology = Morphology()
@@ -35,7 +35,9 @@ def measure(path: str) -> tuple[dict[str, float], Counter[tuple[str, str, str]]]
 
     def errors(lemmas: dict[tuple[int, int], str], classes: tuple[str, ...]) -> list[tuple[str, str, str]]:
         found = ((each, lemmas.get(span, "(split)")) for span, each in gold.items() if each.upos in classes)
-        return [(each.text, each.lemma, lemma) for each, lemma in found if lemma.lower() != each.lemma.lower()]
+        return [
+            (each.text, each.lemma, lemma) for each, lemma in found if lemma.lower() != each.lemma.lower()
+        ]
 
     def accuracy(lemmas: dict[tuple[int, int], str], classes: tuple[str, ...]) -> float:
         return 100 - 100 * len(errors(lemmas, classes)) / sum(each.upos in classes for each in gold.values())

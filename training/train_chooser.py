@@ -25,11 +25,19 @@ from sensownik.arrays import Array, pointers
 from sensownik.document import Reading, Sentence
 from sensownik.formats import read
 from sensownik.text.polish import chooser
-from sensownik.text.polish.chooser import CELLS, CUE_WORDS, Chooser, count_key, lattice, pair_cells, word_features
-from sensownik.text.polish.forms import Form
+from sensownik.text.polish.chooser import (
+    CELLS,
+    CUE_WORDS,
+    Chooser,
+    count_key,
+    pair_cells,
+    trait_features,
+    word_features,
+)
 from sensownik.text.polish.morphology import Analysis, Morphology
 from sensownik.text.polish.tags import CASES, GENDERS, NUMBERS, expand, value_of, word_class
 from sensownik.text.polish.tokens import Tokeniser
+from sensownik.text.polish.vocabulary import Vocabulary
 
 L2 = 1.0
 FOLDS = 20
@@ -43,26 +51,32 @@ def treebank_sentences(folder: Path) -> Iterator[Sentence]:
             yield from (item for item in read(str(path)) if isinstance(item, Sentence) and item.readings)
 
 
-def right_states(form: Form, gold: Reading | None) -> list[bool]:
+def right_states(length: int, analyses: list[Analysis], gold: Reading | None) -> list[bool]:
     """All states count as right where the treebank's token is not among them."""
+    options = [(analysis, tag) for analysis in analyses for tag in expand(analysis.tag)]
     # KPWr never splits a form that can be read whole, so its "miałem" is always coal dust.
-    splits = len({len(analysis.tail) for analysis in form.analyses}) > 1
-    if gold is None or not gold.tag or (splits and not gold.upos and gold.tag.startswith("subst") and len(gold.text) > 4):
-        return [True for _ in form.options()]
+    splits = len({len(analysis.tail) for analysis in analyses}) > 1
+    if (
+        gold is None
+        or not gold.tag
+        or (splits and not gold.upos and gold.tag.startswith("subst") and len(gold.text) > 4)
+    ):
+        return [True for _ in options]
     gold_class = word_class(expand(gold.tag)[0])
 
     def likeness(analysis: Analysis, tag: str) -> tuple[bool, ...]:
         return (
-            len(form.text) - sum(segment.length for segment in analysis.tail) == len(gold.text),
+            length - sum(segment.length for segment in analysis.tail) == len(gold.text),
             word_class(tag) == gold_class == "brev",  # KPWr often leaves these unexpanded
             analysis.lemma.lower() == gold.lemma.lower(),
             word_class(tag) == gold_class,
             # KPWr writes many names in lower case, so only its capitals count.
-            analysis.lemma == gold.lemma and (bool(gold.upos) or gold.lemma[0].isupper() or gold.text.islower()),
+            analysis.lemma == gold.lemma
+            and (bool(gold.upos) or gold.lemma[0].isupper() or gold.text.islower()),
             *(value_of(tag, values) == value_of(gold.tag, values) for values in (CASES, NUMBERS, GENDERS)),
         )
 
-    scores = [likeness(*option) for option in form.options()]
+    scores = [likeness(*option) for option in options]
     return [score == max(scores) for score in scores]
 
 
@@ -113,6 +127,12 @@ def expectations(
     return log_total, marginals, counts
 
 
+def raw_text(sentence: Sentence) -> str:
+    return "".join(" " * (not sentence.is_joined(i)) + each.text for i, each in enumerate(sentence.readings))[
+        1:
+    ]
+
+
 def lemma_counts(sentences: list[Sentence]) -> Counter[str]:
     readings = (reading for sentence in sentences for reading in sentence.readings if reading.tag)
     return Counter(count_key(reading.lemma, reading.tag) for reading in readings if reading.lemma.isalpha())
@@ -122,38 +142,49 @@ def train(sentences: list[Sentence]) -> dict[str, object]:
     frequency = Counter(reading.text.lower() for sentence in sentences for reading in sentence.readings)
     words = [word for word, _ in frequency.most_common(CUE_WORDS - 1)]
     untrained = Chooser(words, {}, {}, np.zeros(CELLS))
-    asked: dict[int, tuple[str, bool]] = {}
+    asked: list[tuple[str, bool, list[Analysis]]] = []  # by form
 
     def record(word: str, opening: bool, analyses: list[Analysis]) -> tuple[bytes, bytes, int]:
-        states, _, cue = untrained.score(word, opening, analyses)
-        scores = bytes(len(states))  # a new object for each form, which it can be known by
-        asked[id(scores)] = word, opening
-        return states, scores, cue
+        asked.append((word, opening, analyses))
+        return untrained.score(word, opening, analyses)
 
     # A sentence sees only the counts of the other folds, as new text would.
     counts, fold_size = lemma_counts(sentences), len(sentences) // FOLDS + 1
-    unseen = [counts - lemma_counts(sentences[first : first + fold_size]) for first in range(0, len(sentences), fold_size)]
-    tokeniser = Tokeniser(Morphology(), record)
+    unseen = [
+        counts - lemma_counts(sentences[first : first + fold_size])
+        for first in range(0, len(sentences), fold_size)
+    ]
+    vocabulary = Vocabulary(record)
+    forms, starts, bounds = Tokeniser(Morphology(), vocabulary).tokenise(
+        list(map(raw_text, sentences)), [sentence.starts[0] for sentence in sentences]
+    )
     names: dict[str, int] = {}
-    forms, lengths, right, rows = [], [], [], []
+    right, rows = [], []
     for number, sentence in enumerate(sentences):
-        text = "".join(" " * (not sentence.is_joined(i)) + each.text for i, each in enumerate(sentence.readings))
-        [(found, starts)] = tokeniser.tokenise([(text[1:], sentence.starts[0])])
         gold = dict(zip(sentence.starts, sentence.readings, strict=True))
-        forms += found
-        lengths.append(len(found))
-        for form, start in zip(found, starts, strict=True):
-            right += right_states(form, gold.get(start))
-            described = word_features(*asked[id(form.scores)], form.analyses, unseen[number // fold_size])
-            for analysis, features in zip(form.analyses, described, strict=True):
-                rows += [[names.setdefault(feature, len(names)) for feature in features]] * len(expand(analysis.tag))
+        for place in range(bounds[number], bounds[number + 1]):
+            word, opening, analyses = asked[forms[place]]
+            right += right_states(len(word), analyses, gold.get(starts[place]))
+            described = word_features(word, opening, analyses, unseen[number // fold_size])
+            for analysis, (traits, own) in zip(analyses, described, strict=True):
+                features = [*trait_features(traits), *own]
+                rows += [[names.setdefault(feature, len(names)) for feature in features]] * len(
+                    expand(analysis.tag)
+                )
 
     pointer = pointers(map(len, rows))
     design = sparse.csr_array((np.ones(pointer[-1]), [column for row in rows for column in row], pointer))
-    columns, bounds = lattice(forms), pointers(lengths)
+    columns = vocabulary.lattice(forms)
     penalty = np.where(right, 0, -200.0)
     # Most cells stand for pairs that never occur, and would only slow the optimiser.
-    arguments = (columns.pointer, columns.states, np.zeros(len(right)), columns.words, bounds, np.zeros(CELLS))
+    arguments = (
+        columns.pointer,
+        columns.states,
+        np.zeros(len(right)),
+        columns.words,
+        bounds,
+        np.zeros(CELLS),
+    )
     live = np.flatnonzero(expectations(*arguments)[2])
 
     def loss(weights: Array) -> tuple[float, Array]:
@@ -167,7 +198,9 @@ def train(sentences: list[Sentence]) -> dict[str, object]:
         return free[0] - bound[0] + L2 * weights @ weights / 2, gradient + L2 * weights
 
     start = np.zeros(len(names) + len(live))
-    weights = scipy.optimize.minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}).x.round(2)
+    weights = scipy.optimize.minimize(
+        loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 150}
+    ).x.round(2)
     kept = np.abs(weights) >= SMALLEST_WEIGHT
     return {
         "credit": "Trained on KPWr (CC BY 3.0) and UD Polish PUD (CC BY-SA 4.0). Licence: CC BY-SA 4.0.",

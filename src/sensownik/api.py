@@ -19,7 +19,9 @@ Home = str | os.PathLike[str] | None
 # Tagging and installing are imported late: Numba and Morfeusz would slow the commands that need neither.
 
 
-def load(wordnet: str | None = None, *, home: Home = None, progress: Progress = silent, **settings: Any) -> "Tagger":
+def load(
+    wordnet: str | None = None, *, home: Home = None, progress: Progress = silent, **settings: Any
+) -> "Tagger":
     """A tagger over the named wordnet, or the default one. `settings` are the fields of `Settings`.
 
     >>> for token in load(method="w2w")("Mam zamek w kurtce."):

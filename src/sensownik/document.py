@@ -107,13 +107,17 @@ class Sentence:
     def __iter__(self) -> Iterator[Token]:
         tokens = [
             Token(text, start, end, lemma, POS_OF_UPOS.get(upos), tag)
-            for (text, lemma, tag, upos), start, end in zip(self.readings, self.starts, self.ends, strict=True)
+            for (text, lemma, tag, upos), start, end in zip(
+                self.readings, self.starts, self.ends, strict=True
+            )
         ]
         for position, ranking in zip(self.choices.positions, self.choices.rankings(), strict=True):
             text, start, end, lemma, _, tag = tokens[position][:6]
             sense, confidence = ranking[0]
             span = self.choices.spans.get(position)
-            tokens[position] = Token(text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span)
+            tokens[position] = Token(
+                text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span
+            )
         return iter(tokens)
 
 

@@ -72,7 +72,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb") as file:
+        with draft.open("xb", BLOCK) as file:
             if target.exists():
                 shutil.copymode(target, draft)
             with _compressing(file, path.suffix.lower()) as stream:

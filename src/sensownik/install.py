@@ -48,9 +48,13 @@ def install(
     return catalog.open(name)
 
 
-def _compile(path: Path, folder: Path, release: Release | None, sha256: str | None, progress: Progress) -> None:
+def _compile(
+    path: Path, folder: Path, release: Release | None, sha256: str | None, progress: Progress
+) -> None:
     if not path.is_file():
-        raise SensownikError(f"{path}: there is no such file. Name a wordnet file, or plwordnet to download that.")
+        raise SensownikError(
+            f"{path}: there is no such file. Name a wordnet file, or plwordnet to download that."
+        )
     digest = sha256_of(path)
     if sha256 and digest != sha256.lower():
         raise SensownikError(f"{path}: its SHA-256 hash is {digest}, not {sha256}. Download it again.")

@@ -34,12 +34,16 @@ class Settings:
         if self.tolerance is not None:
             self._check("tolerance", 1e-18, 1)
         if self.backend == "index" and not self.converged:
-            raise SensownikError("The index has no iterations or tolerance. Leave them out, or use the exact backend.")
+            raise SensownikError(
+                "The index has no iterations or tolerance. Leave them out, or use the exact backend."
+            )
 
     def _check(self, name: str, low: float, high: float, whole: bool = False) -> None:
         value = getattr(self, name)
         if not isinstance(value, int if whole else int | float) or not low <= value <= high:
-            raise SensownikError(f"{name} is {value!r}. Give a {'whole ' * whole}number from {low:,} to {high:,}.")
+            raise SensownikError(
+                f"{name} is {value!r}. Give a {'whole ' * whole}number from {low:,} to {high:,}."
+            )
 
     @property
     def converged(self) -> bool:

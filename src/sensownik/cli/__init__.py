@@ -28,7 +28,9 @@ def _show_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
-    version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+    ] = False,
 ) -> None:
     """Tell which sense each word of a Polish text has."""
 
@@ -45,5 +47,7 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        say(f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free disk space.")
+        say(
+            f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free disk space."
+        )
         sys.exit(1)

@@ -34,7 +34,11 @@ def senses(
         )
     print(f"# wordnet: {opened.name}")
     for sense in found:
-        print("", *map(printable, _lines(describe(opened, sense), None if everything else _SHORT_LIST)), sep="\n")
+        print(
+            "",
+            *map(printable, _lines(describe(opened, sense), None if everything else _SHORT_LIST)),
+            sep="\n",
+        )
 
 
 def _look_up(wordnet: Wordnet, word: str, pos: str | None) -> list[Sense]:
@@ -60,6 +64,8 @@ def _lines(description: Description, limit: int | None) -> Iterator[str]:
     lists = {"synonyms": description.synonyms, "kinds": description.hyponyms, **description.relations}
     for label, items in lists.items():
         if shown := items[:limit]:
-            yield f"  {label}: {'; '.join(shown)}" + (f" (+{len(items) - len(shown)})" if shown != items else "")
+            yield f"  {label}: {'; '.join(shown)}" + (
+                f" (+{len(items) - len(shown)})" if shown != items else ""
+            )
     if description.url:
         yield f"  {description.url}"

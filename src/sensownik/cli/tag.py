@@ -29,28 +29,39 @@ def _setting(help_: str, metavar: str) -> Any:
 def tag(
     paths: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[FILE|DIR|-]...", help="Raw text, CCL or CoNLL-U. By default, standard input."),
+        typer.Argument(
+            metavar="[FILE|DIR|-]...", help="Raw text, CCL or CoNLL-U. By default, standard input."
+        ),
     ] = None,
     text: Annotated[str | None, typer.Option("--text", "-t", help="Tag this text.")] = None,
     wordnet: WordnetOption = None,
     output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder/ for one file an input.")
+        str | None,
+        typer.Option("--output", "-o", metavar="PATH", help="A file, or a folder/ for one file an input."),
     ] = None,
     format_: Annotated[
         str | None,
-        typer.Option("--format", "-f", metavar="|".join(OUTPUT_FORMATS), help="By default, as -o's suffix says."),
+        typer.Option(
+            "--format", "-f", metavar="|".join(OUTPUT_FORMATS), help="By default, as -o's suffix says."
+        ),
     ] = None,
-    ranking: Annotated[bool, typer.Option("--ranking", help="List every candidate sense with its score.")] = False,
+    ranking: Annotated[
+        bool, typer.Option("--ranking", help="List every candidate sense with its score.")
+    ] = False,
     input_format: Annotated[
         str | None, typer.Option(metavar="|".join(INPUT_FORMATS), help="By default, as the content says.")
     ] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")] = "utf-8",
     method: Annotated[str, _setting("The PageRank variant.", "|".join(METHODS))] = Settings.method,
-    context: Annotated[str, _setting("The words that inform a choice.", "|".join(CONTEXTS))] = Settings.context,
+    context: Annotated[
+        str, _setting("The words that inform a choice.", "|".join(CONTEXTS))
+    ] = Settings.context,
     window: Annotated[int, _setting("Content words on each side of the target.", "N")] = Settings.window,
     damping: Annotated[float, _setting("Another value builds its own index, once.", "C")] = Settings.damping,
     iterations: Annotated[int | None, _setting("Stop after N rounds. Selects the exact solver.", "N")] = None,
-    tolerance: Annotated[float | None, _setting("Stop at this L1 change. Selects the exact solver.", "T")] = None,
+    tolerance: Annotated[
+        float | None, _setting("Stop at this L1 change. Selects the exact solver.", "T")
+    ] = None,
     backend: Annotated[str | None, _setting("By default, the index.", "|".join(BACKENDS))] = None,
 ) -> None:
     """Give each word of a text its sense."""
@@ -80,7 +91,9 @@ def tag(
     gc.set_threshold(200_000, 20, 100)
     show_notice(tagger.wordnet)
     if skipped:
-        say(f"Passed over {len(skipped):,} file(s) with other suffixes, such as {skipped[0]}. Name them to tag them.")
+        say(
+            f"Passed over {len(skipped):,} file(s) with other suffixes, such as {skipped[0]}. Name them to tag them."
+        )
 
     def items(inputs: list[InputFile], progress: Progress) -> Iterator[RawText | Sentence]:
         if text is not None:
@@ -94,14 +107,18 @@ def tag(
         for target, inputs in jobs.items():
             sentences = tagger.tag(items(inputs, progress if target and sys.stderr.isatty() else silent))
             if target is None:
-                sys.stdout.writelines(formats.render(sentences, tagger.wordnet, format_ or "table", ranking=ranking))
+                sys.stdout.buffer.writelines(
+                    formats.render(sentences, tagger.wordnet, format_ or "table", ranking=ranking)
+                )
                 sys.stdout.flush()
             else:
                 target.parent.mkdir(parents=True, exist_ok=True)
                 formats.write(sentences, tagger.wordnet, target, format_, ranking=ranking)
 
 
-def _plan(files: list[InputFile], output: str | None, format_: str | None) -> dict[Path | None, list[InputFile]]:
+def _plan(
+    files: list[InputFile], output: str | None, format_: str | None
+) -> dict[Path | None, list[InputFile]]:
     """The inputs of each output. None is standard output."""
     jobs: dict[Path | None, list[InputFile]] = {}
     if output is None or output == "-":

@@ -15,7 +15,8 @@ from sensownik.wordnet import Wordnet
 _PATIENCE = 0.7  # seconds before a job shows progress
 
 WordnetOption = Annotated[
-    str | None, typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default.")
+    str | None,
+    typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default."),
 ]
 
 

@@ -24,10 +24,15 @@ def _summary(wordnet: Wordnet) -> str:
 @app.command()
 def add(
     source: Annotated[
-        str, typer.Argument(help="A file (plWordNet XML, MySQL dump or TOML), a URL, or plwordnet to download it.")
+        str,
+        typer.Argument(
+            help="A file (plWordNet XML, MySQL dump or TOML), a URL, or plwordnet to download it."
+        ),
     ],
     name: Annotated[str | None, typer.Option(help="What to call it. By default, the file's name.")] = None,
-    sha256: Annotated[str | None, typer.Option(help="The hash that the file must have. A URL needs one.")] = None,
+    sha256: Annotated[
+        str | None, typer.Option(help="The hash that the file must have. A URL needs one.")
+    ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a wordnet of the same name.")] = False,
 ) -> None:
     """Compile and index a wordnet, and make it the default."""

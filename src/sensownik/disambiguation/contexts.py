@@ -10,7 +10,7 @@ from sensownik.document import Mentions, Sentence
 from sensownik.graph import Queries
 from sensownik.settings import Settings
 
-BATCH = 32_768  # tokens
+BATCH = 16_384  # tokens
 
 Matched = tuple[Sentence, Mentions]
 

@@ -31,7 +31,9 @@ class StaticPageRank:
     ranks: Array
 
     def score(self, queries: Queries) -> Array:
-        return self.ranks[self.groups.nodes[ragged_positions(self.groups.pointer, queries.sequence[queries.targets])]]
+        return self.ranks[
+            self.groups.nodes[ragged_positions(self.groups.pointer, queries.sequence[queries.targets])]
+        ]
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,9 @@ class PersonalisedPageRank:
 
 def make_scorer(wordnet: Wordnet, settings: Settings, progress: Progress) -> Scorer:
     """Builds the index on its first use with a wordnet and a damping factor."""
-    groups = Groups(wordnet.arrays["entry.pointer"], wordnet.arrays["unit.synset"][wordnet.arrays["entry.units"]])
+    groups = Groups(
+        wordnet.arrays["entry.pointer"], wordnet.arrays["unit.synset"][wordnet.arrays["entry.units"]]
+    )
     ranker: Ranker
     if settings.indexed:
         key = f"index-{index.VERSION}-{float(settings.damping)}"
@@ -79,7 +83,9 @@ def _solver(graph: "Graph", groups: Groups, settings: Settings) -> "Solver":
     return PowerIteration(graph, groups, settings.damping, settings.iterations, settings.tolerance)
 
 
-def _build_index(wordnet: Wordnet, groups: Groups, settings: Settings, progress: Progress) -> dict[str, Array]:
+def _build_index(
+    wordnet: Wordnet, groups: Groups, settings: Settings, progress: Progress
+) -> dict[str, Array]:
     from sensownik.graph.index_builder import build_index
 
     graph = graph_of(wordnet)

@@ -21,7 +21,7 @@ from sensownik.text import language_for
 from sensownik.text.memo import Memo
 from sensownik.wordnet import Sense, Wordnet
 
-_DIGITS = 9  # scores that agree this far are a tie: the rest is rounding noise
+_SCALE = 10**9  # scores that agree to nine places are a tie: the rest is rounding noise
 
 
 class Tagger:
@@ -33,7 +33,10 @@ class Tagger:
         self._scorer = make_scorer(wordnet, settings, progress)
         self._match = self._language.matcher(wordnet, progress)
         self._senses = Memo(wordnet.sense_at)
-        self._entry_pointer, self._entry_units = wordnet.arrays["entry.pointer"], wordnet.arrays["entry.units"]
+        self._entry_pointer, self._entry_units = (
+            wordnet.arrays["entry.pointer"],
+            wordnet.arrays["entry.units"],
+        )
         self._sizes = np.diff(self._entry_pointer)
 
     def __repr__(self) -> str:
@@ -52,7 +55,9 @@ class Tagger:
         def documents() -> Iterator[RawText]:
             for text in texts:
                 if not isinstance(text, str):
-                    raise SensownikError(f"A text must be a str, not {type(text).__name__}. For a file, use tag_files.")
+                    raise SensownikError(
+                        f"A text must be a str, not {type(text).__name__}. For a file, use tag_files."
+                    )
                 waiting.append((Document("text"), TaggedText(text, self.wordnet.name, [])))
                 yield RawText(waiting[-1][0], [text])
 
@@ -71,7 +76,8 @@ class Tagger:
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
-        matched = ((sentence, self._match(sentence)) for sentence in self._language.analyse(items))
+        analysed = self._language.analyse(items)
+        matched = (pair for group in analysed for pair in zip(group, self._match(group), strict=True))
         for batch in batches(matched, self.settings):
             yield from self._choose(batch)
 
@@ -87,13 +93,16 @@ class Tagger:
         owner = np.repeat(np.arange(len(sizes)), sizes)
         scores = np.ones(len(owner))
         if ambiguous.any():
-            asked = batch.queries._replace(targets=targets[ambiguous], starts=starts[ambiguous], stops=stops[ambiguous])
+            asked = batch.queries._replace(
+                targets=targets[ambiguous], starts=starts[ambiguous], stops=stops[ambiguous]
+            )
             scores[ambiguous[owner]] = self._scorer.score(asked)
         scores[np.bincount(owner, scores)[owner] == 0] = 1  # no evidence: all tie
-        shares = (scores / np.bincount(owner, scores)[owner]).round(_DIGITS)
+        shares = np.rint(scores / np.bincount(owner, scores)[owner] * _SCALE).astype(np.int64)
         units = self._entry_units[ragged_positions(self._entry_pointer, sequence[targets])]
-        order = np.lexsort((-shares, owner))  # stable, so a tie goes to the lowest sense number
-        units, shares, bounds = units[order], shares[order], pointers(sizes)
+        # One stable sort ranks every mention's candidates, and a tie stays with the lowest sense number.
+        order = np.argsort(owner * 2 * _SCALE - shares, kind="stable")
+        units, shares, bounds = units[order], shares[order] / _SCALE, pointers(sizes)
         best = list(map(self._senses.__getitem__, units[bounds[:-1]].tolist()))
         confidences = shares[bounds[:-1]].tolist()
         first = 0
@@ -106,5 +115,7 @@ class Tagger:
 
     def _rankings(self, units: Array, shares: Array, bounds: Array) -> list[list[tuple[Sense, float]]]:
         own = slice(bounds[0], bounds[-1])
-        pairs = list(zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True))
+        pairs = list(
+            zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True)
+        )
         return [pairs[first:stop] for first, stop in pairwise((bounds - bounds[0]).tolist())]

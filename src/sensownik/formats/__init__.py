@@ -3,4 +3,13 @@
 from sensownik.formats.inputs import INPUT_FORMATS, InputFile, find_inputs, read
 from sensownik.formats.outputs import OUTPUT_FORMATS, check_format, render, write
 
-__all__ = ["INPUT_FORMATS", "OUTPUT_FORMATS", "InputFile", "check_format", "find_inputs", "read", "render", "write"]
+__all__ = [
+    "INPUT_FORMATS",
+    "OUTPUT_FORMATS",
+    "InputFile",
+    "check_format",
+    "find_inputs",
+    "read",
+    "render",
+    "write",
+]

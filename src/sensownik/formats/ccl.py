@@ -38,7 +38,11 @@ class CclOriginal:
         return [
             {f"ann:{ann.get('chan')}": ann.text or "" for ann in tok.iterfind("ann")}
             | {f"head:{ann.get('chan')}": ann.get("head") for ann in tok.iterfind("ann[@head]")}
-            | {key: prop.text or "" for prop in tok.iterfind("prop") if (key := prop.get("key", "")) not in _SENSE_KEYS}
+            | {
+                key: prop.text or ""
+                for prop in tok.iterfind("prop")
+                if (key := prop.get("key", "")) not in _SENSE_KEYS
+            }
             for tok in self.tokens()
         ]
 
@@ -73,7 +77,9 @@ def read_ccl(blocks: Iterable[bytes], name: str) -> Iterator[Sentence]:
             markup, opens_paragraph = "", False
             yield sentence
         elif element.tag == "tok":
-            raise SensownikError(f"{name}, line {element.sourceline}: a <tok> outside a <sentence>. Put it in one.")
+            raise SensownikError(
+                f"{name}, line {element.sourceline}: a <tok> outside a <sentence>. Put it in one."
+            )
         elif event != "start":
             markup += f" {etree.tostring(element, encoding='unicode', with_tail=False)}\n"
         if event == "end" and parent is not None:
@@ -95,7 +101,9 @@ def _read_tokens(element: Any, sentence: Sentence, offset: int, name: str) -> in
             gap = 0
         elif child.tag == "tok":
             if (text := child.findtext("orth")) is None:
-                raise SensownikError(f"{name}, line {child.sourceline}: a <tok> with no <orth>. Add its text.")
+                raise SensownikError(
+                    f"{name}, line {child.sourceline}: a <tok> with no <orth>. Add its text."
+                )
             candidates = _candidates(child)
             reading = Reading(text, *candidates[0]) if len(candidates) == 1 else Reading(text)
             sentence.append(reading, offset + gap, len(text))
@@ -143,7 +151,9 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
                     tok.remove(stale)
                 if best := token.sense:
                     ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
-                    for key, value in zip(_SENSE_KEYS, (best.synset, ranks, units(wordnet.synset_row(best))), strict=True):
+                    for key, value in zip(
+                        _SENSE_KEYS, (best.synset, ranks, units(wordnet.synset_row(best))), strict=True
+                    ):
                         _add(tok, "prop", value, key=key)
             yield _serialise(element)
     if document is None:

@@ -112,7 +112,9 @@ def _read_words(original: ConlluOriginal, sentence: Sentence, offset: int) -> in
             offset += len(surface) + ("SpaceAfter=No" not in row[_MISC].split("|"))
         if not last:
             text = row[_FORM]
-            lemma, tag, upos = ("" if row[column] == "_" else row[column] for column in (_LEMMA, _XPOS, _UPOS))
+            lemma, tag, upos = (
+                "" if row[column] == "_" else row[column] for column in (_LEMMA, _XPOS, _UPOS)
+            )
             reading = Reading(text, lemma, tag, upos.upper())
             if surface.startswith(text, used):
                 sentence.append(reading, surface_start + used, len(text))
@@ -178,7 +180,9 @@ def _new_block(sentence: Sentence, number: int) -> ConlluOriginal:
     forms = [_field(reading.text) for reading in sentence.readings]
     joined = [sentence.is_joined(position) for position in range(len(forms) + 1)]
     text = "".join(form if joined[position] else f" {form}" for position, form in enumerate(forms))
-    block = ConlluOriginal(["# newpar"] * sentence.opens_paragraph + [f"# sent_id = {number}", f"# text ={text}"])
+    block = ConlluOriginal(
+        ["# newpar"] * sentence.opens_paragraph + [f"# sent_id = {number}", f"# text ={text}"]
+    )
     annotations = sentence.original.annotations() if sentence.original else [{}] * len(forms)
     stop = 0
     for position, reading in enumerate(sentence.readings):

@@ -42,7 +42,9 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile
             files = _walk(Path(path))
             usable = [file for file in files if plain_name(file).suffix.lower() in _IN_FOLDERS]
             if not usable:
-                raise SensownikError(f"{path}: the folder has no .txt, .xml, .ccl or .conllu file. Name its files.")
+                raise SensownikError(
+                    f"{path}: the folder has no .txt, .xml, .ccl or .conllu file. Name its files."
+                )
             found += [InputFile(str(file), file.relative_to(path)) for file in usable]
             skipped += sorted(set(files) - set(usable))
         elif os.path.exists(path):  # noqa: PTH110 - unlike Path's, it accepts a name that is too long
@@ -74,7 +76,9 @@ def read(path: str, input_format: str | None = None, encoding: str = "utf-8") ->
     try:
         b"text".decode(encoding, "ignore")
     except LookupError as error:
-        raise SensownikError(f"There is no encoding {encoding!r}. Try cp1250, iso-8859-2 or utf-16.") from error
+        raise SensownikError(
+            f"There is no encoding {encoding!r}. Try cp1250, iso-8859-2 or utf-16."
+        ) from error
     name = "stdin" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
         rest = read_blocks(stream, name)

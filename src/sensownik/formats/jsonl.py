@@ -9,12 +9,14 @@ from sensownik.document import POS_OF_UPOS, Sentence
 from sensownik.wordnet import Wordnet
 
 
-def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[bytes]:
     pos_of = POS_OF_UPOS.get
     for sentence in filter(None, sentences):
         tokens: list[dict[str, Any]] = [
             {"text": text, "start": start, "end": end, "lemma": lemma, "pos": pos_of(upos)}
-            for (text, lemma, _, upos), start, end in zip(sentence.readings, sentence.starts, sentence.ends, strict=True)
+            for (text, lemma, _, upos), start, end in zip(
+                sentence.readings, sentence.starts, sentence.ends, strict=True
+            )
         ]
         positions, senses, confidences, spans, rankings = sentence.choices
         for position, sense, confidence in zip(positions, senses, confidences, strict=True):
@@ -31,9 +33,11 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
                     {"sense": sense.name, "synset": sense.synset, "score": score} for sense, score in ranked
                 ]
         if sentence.original:
-            for token, reading, extra in zip(tokens, sentence.readings, sentence.original.annotations(), strict=True):
+            for token, reading, extra in zip(
+                tokens, sentence.readings, sentence.original.annotations(), strict=True
+            ):
                 token["tag"] = reading.tag
                 if extra:
                     token["annotations"] = extra
         line = {"doc": sentence.document.name, "wordnet": wordnet.name, "tokens": tokens}
-        yield orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE).decode()
+        yield orjson.dumps(line, option=orjson.OPT_APPEND_NEWLINE)

@@ -16,7 +16,7 @@ from sensownik.wordnet import Wordnet
 
 
 class OutputFormat(NamedTuple):
-    writer: Callable[[Iterable[Sentence], Wordnet, bool], Iterator[str]]
+    writer: Callable[[Iterable[Sentence], Wordnet, bool], Iterator[str] | Iterator[bytes]]
     suffixes: tuple[str, ...]
 
 
@@ -40,9 +40,12 @@ def check_format(format: str) -> str:
     return format.lower()
 
 
-def render(sentences: Iterable[Sentence], wordnet: Wordnet, format: str, *, ranking: bool = False) -> Iterator[str]:
-    """The output, piece by piece. With `ranking`, it lists every candidate."""
-    return OUTPUT_FORMATS[check_format(format)].writer(sentences, wordnet, ranking)
+def render(
+    sentences: Iterable[Sentence], wordnet: Wordnet, format: str, *, ranking: bool = False
+) -> Iterator[bytes]:
+    """The output in UTF-8, piece by piece. With `ranking`, it lists every candidate."""
+    pieces = OUTPUT_FORMATS[check_format(format)].writer(sentences, wordnet, ranking)
+    return (piece.encode() if isinstance(piece, str) else piece for piece in pieces)
 
 
 def write(
@@ -56,4 +59,4 @@ def write(
     """Write UTF-8 to `path`, which is replaced only once all is written."""
     pieces = render(sentences, wordnet, format or format_of(Path(path)), ranking=ranking)
     with replacing(Path(path)) as stream:
-        stream.writelines(map(str.encode, pieces))
+        stream.writelines(pieces)

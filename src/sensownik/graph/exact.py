@@ -23,7 +23,8 @@ class Solver(ABC):
         self._size, self._groups, self._damping = graph.size, groups, damping
         self._sizes = np.diff(groups.pointer)
         self._shares = sparse.csr_array(
-            (np.repeat(1 / self._sizes, self._sizes), groups.nodes, groups.pointer), shape=(len(self._sizes), graph.size)
+            (np.repeat(1 / self._sizes, self._sizes), groups.nodes, groups.pointer),
+            shape=(len(self._sizes), graph.size),
         )
 
     @abstractmethod
@@ -70,7 +71,9 @@ class PowerIteration(Solver):
     A vector stops after `iterations` rounds, or once a round changes it by less than `tolerance` in L1.
     """
 
-    def __init__(self, graph: Graph, groups: Groups, damping: float, iterations: int | None, tolerance: float | None) -> None:
+    def __init__(
+        self, graph: Graph, groups: Groups, damping: float, iterations: int | None, tolerance: float | None
+    ) -> None:
         super().__init__(graph, groups, damping)
         self._step = graph.transitions() * damping
         self._tolerance = tolerance or 0.0

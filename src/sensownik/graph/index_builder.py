@@ -31,7 +31,7 @@ def build_index(
     wanted: Array,
     progress: Progress = silent,
     *,
-    width: int = 384,
+    width: int = 320,
     core_size: int = 8192,
 ) -> dict[str, Array]:
     """The arrays of an `Index` that can rank, and start from, the nodes where `wanted` is true.

@@ -1,6 +1,6 @@
 """Raw text to tokens, lemmas, parts of speech and the wordnet entries that they stand for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from sensownik.document import Mentions, RawText, Sentence
@@ -13,14 +13,14 @@ __all__ = ["Language", "Matcher", "language_for"]
 
 
 class Matcher(Protocol):
-    def __call__(self, sentence: Sentence) -> Mentions:
-        """The sentence's words that the wordnet has an entry for, in order."""
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Mentions]:
+        """Each sentence's words that the wordnet has an entry for, in order."""
         ...
 
 
 class Language(Protocol):
-    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
-        """Split and analyse raw text. In sentences that came tagged, fill in only what is missing."""
+    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
+        """Split and analyse raw text, in batches. In sentences that came tagged, fill in only what is missing."""
         ...
 
     def lemmas(self, word: str) -> list[str]:
@@ -32,5 +32,7 @@ class Language(Protocol):
 
 def language_for(wordnet: Wordnet) -> Language:
     if (code := wordnet.info["language"]) != "pl":
-        raise SensownikError(f"The wordnet {wordnet.name!r} is in {code!r}, and Sensownik analyses only Polish (pl).")
+        raise SensownikError(
+            f"The wordnet {wordnet.name!r} is in {code!r}, and Sensownik analyses only Polish (pl)."
+        )
     return Polish()

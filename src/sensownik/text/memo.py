@@ -14,10 +14,7 @@ class Memo(dict[Key, Value]):
         self._compute, self._limit = compute, limit
 
     def __missing__(self, key: Key) -> Value:
-        return self.put(key, self._compute(key))
-
-    def put(self, key: Key, value: Value) -> Value:
         if len(self) >= self._limit:
             self.clear()
-        self[key] = value
+        value = self[key] = self._compute(key)
         return value

@@ -73,7 +73,9 @@ def summarise(wordnet: Wordnet, sense: Sense) -> str:
     if gloss := wordnet.notes("unit", sense.row).gloss or wordnet.notes("synset", synset).gloss:
         return gloss
     synonyms = [member.lemma for member in wordnet.members(synset) if member != sense]
-    above = [_label(wordnet, row, 2) for type_, row in wordnet.links("synset", synset) if type_.role == "hypernym"]
+    above = [
+        _label(wordnet, row, 2) for type_, row in wordnet.links("synset", synset) if type_.role == "hypernym"
+    ]
     parts = [f"= {', '.join(synonyms[:3])}"] * bool(synonyms) + [f"< {label}" for label in above[:1]]
     return "  ".join(parts) or DOMAINS.get(sense.domain, sense.domain)
 

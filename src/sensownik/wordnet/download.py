@@ -39,7 +39,9 @@ def download(release: Release, folder: Path, progress: Progress) -> Path:
     logger = pooch.get_logger()
     logger.disabled, was_disabled = True, logger.disabled
     try:
-        return Path(pooch.retrieve(release.url, release.sha256, release.file_name, folder, downloader=downloader))
+        return Path(
+            pooch.retrieve(release.url, release.sha256, release.file_name, folder, downloader=downloader)
+        )
     except OSError as error:
         raise SensownikError(
             f"Could not download {release.url} ({type(error).__name__}: {error}). Try again, or {by_hand}"

@@ -60,7 +60,9 @@ def read_rows(
                     position = row.end()
             except ValueError as error:
                 line += statement.count(b"\n", 0, position + 1)
-                raise SensownikError(f"{name}, line {line}: a bad row of {table} ({error}). {_REMEDY}") from error
+                raise SensownikError(
+                    f"{name}, line {line}: a bad row of {table} ({error}). {_REMEDY}"
+                ) from error
 
 
 def _text(value: bytes) -> str:

@@ -42,7 +42,9 @@ def read_plwnsql(blocks: Iterable[bytes], name: str) -> Draft:
                         notes=parse_notes(comment),
                     )
                 case "synset", [id_, abstract, definition, comment]:
-                    draft.synsets[id_] = Synset(abstract not in ("", *_FALSE), parse_notes(definition, comment))
+                    draft.synsets[id_] = Synset(
+                        abstract not in ("", *_FALSE), parse_notes(definition, comment)
+                    )
                 case "unitandsynset", [synset, unit, place]:
                     members.append((int(place or 0), synset, unit))
                 case "relationtype", [id_, *details]:

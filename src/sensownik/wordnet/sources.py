@@ -60,7 +60,9 @@ def _wordnet_member(archive: zipfile.ZipFile, path: Path) -> str:
     members = [
         member
         for member in archive.infolist()
-        if not member.is_dir() and "visdi" not in member.filename.lower() and "__MACOSX" not in member.filename
+        if not member.is_dir()
+        and "visdi" not in member.filename.lower()
+        and "__MACOSX" not in member.filename
     ]
     if not members:
         raise SensownikError(f"{path}: the zip holds no wordnet. It should hold {_FORMATS}.")

@@ -120,7 +120,15 @@ class Wordnet:
         lemma, number = self._lemmas[row], self._numbers[row]
         pos, synset = PARTS_OF_SPEECH[self._pos[row]], self._synset_ids[self._unit_synsets[row]]
         return Sense(
-            f"{lemma}-{number}", lemma, pos, number, self._unit_ids[row], synset, self._domains[row], self.name, row
+            f"{lemma}-{number}",
+            lemma,
+            pos,
+            number,
+            self._unit_ids[row],
+            synset,
+            self._domains[row],
+            self.name,
+            row,
         )
 
     def synset_row(self, sense: Sense) -> int:
@@ -128,11 +136,15 @@ class Wordnet:
 
     def members(self, synset_row: int) -> list[Sense]:
         """The units of a synset, in the wordnet's order."""
-        return [self.sense_at(row) for row in range(*self.arrays["synset.units"][synset_row : synset_row + 2])]
+        return [
+            self.sense_at(row) for row in range(*self.arrays["synset.units"][synset_row : synset_row + 2])
+        ]
 
     def notes(self, table: str, row: int) -> Notes:
         """The notes on a row of the `unit` or the `synset` table."""
-        gloss, examples, register, url = (Strings(self.arrays, f"{table}.{name}")[row] for name in Notes._fields)
+        gloss, examples, register, url = (
+            Strings(self.arrays, f"{table}.{name}")[row] for name in Notes._fields
+        )
         return Notes(gloss, tuple(examples.splitlines()), register, url)
 
     def links(self, table: str, row: int, incoming: bool = False) -> list[tuple[RelationType, int]]:

@@ -1,21 +1,26 @@
 """The Polish `Language`: sentences, tokens, and a lemma and tag for each in context."""
 
+import threading
 from collections.abc import Iterable, Iterator
-from itertools import accumulate
+from itertools import pairwise
 
+import numpy as np
+
+from sensownik.arrays import pointers
 from sensownik.document import RawText, Reading, Sentence
 from sensownik.progress import Progress
 from sensownik.text.memo import Memo
 from sensownik.text.polish.chooser import Chooser
-from sensownik.text.polish.forms import Form
 from sensownik.text.polish.matcher import PolishMatcher
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
 from sensownik.text.polish.sentences import Span, split_sentences
 from sensownik.text.polish.tags import UPOS_OF_CLASS, universal_pos, word_class
-from sensownik.text.polish.tokens import Tokeniser
+from sensownik.text.polish.tokens import Tokeniser, Tokens
+from sensownik.text.polish.vocabulary import Vocabulary
 from sensownik.wordnet import Wordnet
 
-_BATCH = 200_000  # characters
+_BATCH = 100_000  # characters
+_MAX_FORMS = 300_000  # then the vocabulary starts again, which keeps memory flat
 
 Pending = tuple[Sentence, Span | None]
 """A sentence, with its text if that has yet to be tokenised."""
@@ -25,7 +30,8 @@ class Polish:
     def __init__(self) -> None:
         self._morphology = Morphology()
         self._chooser = Chooser.shipped()
-        self._tokeniser = Tokeniser(self._morphology, self._chooser.score)
+        self._tokeniser = Tokeniser(self._morphology, Vocabulary(self._chooser.score))
+        self._lock = threading.Lock()
         self._classified = Memo(self._classify)
 
     def lemmas(self, word: str) -> list[str]:
@@ -34,16 +40,16 @@ class Polish:
     def matcher(self, wordnet: Wordnet, progress: Progress) -> PolishMatcher:
         return PolishMatcher(wordnet, self._morphology, progress)
 
-    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
+    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
         batch: list[Pending] = []
         size = 0
         for sentence, span in self._split(items):
             batch.append((sentence, span))
             size += len(span.text) if span else 20 * (1 + len(sentence))
             if size >= _BATCH:
-                yield from self._resolve(batch)
+                yield self._resolve(batch)
                 batch, size = [], 0
-        yield from self._resolve(batch)
+        yield self._resolve(batch)
 
     def _split(self, items: Iterable[RawText | Sentence]) -> Iterator[Pending]:
         for item in items:
@@ -53,33 +59,51 @@ class Polish:
             else:
                 yield item, None
 
-    def _forms_of(self, sentence: Sentence) -> list[Form]:
-        """Nothing, for a sentence that came with all its lemmas and tags."""
-        if all(reading.lemma and reading.tag for reading in sentence.readings):
-            return []
-        return self._tokeniser.forms_of([reading.text for reading in sentence.readings])
+    def _resolve(self, batch: list[Pending]) -> list[Sentence]:
+        tagged = [sentence for sentence, span in batch if span is None]
+        with self._lock:
+            if len(self._tokeniser.vocabulary) > _MAX_FORMS:
+                self._tokeniser = Tokeniser(self._morphology, Vocabulary(self._chooser.score))
+            if raw := [(sentence, span) for sentence, span in batch if span]:
+                self._read_raw(raw)
+            if open_ := [
+                each for each in tagged if not all(lemma and tag for _, lemma, tag, _ in each.readings)
+            ]:
+                self._fill_gaps(open_)
+        for sentence in tagged:
+            sentence.readings = list(map(self._classified.__getitem__, sentence.readings))
+        return [sentence for sentence, span in batch if sentence.readings or span is None]
 
-    def _resolve(self, batch: list[Pending]) -> Iterator[Sentence]:
-        raw = iter(self._tokeniser.tokenise([(span.text, span.offset) for _, span in batch if span]))
-        tokenised = [next(raw) if span else (self._forms_of(sentence), []) for sentence, span in batch]
-        chosen = self._chooser.choose([forms for forms, _ in tokenised])
-        for (sentence, span), (forms, starts), states in zip(batch, tokenised, chosen, strict=True):
-            if span and not forms:
-                continue
-            ours = [form.heads[state] or form.readings(state)[0] for form, state in zip(forms, states, strict=True)]
-            if span:
-                for place in reversed([place for place, form in enumerate(forms) if form.glued]):
-                    ours[place : place + 1] = tokens = forms[place].readings(states[place])
-                    lengths = (len(token.text) for token in tokens[:-1])
-                    starts[place : place + 1] = accumulate(lengths, initial=starts[place])
-                sentence.readings, sentence.starts = ours, starts
-                sentence.ends = [start + len(reading[0]) for start, reading in zip(starts, ours, strict=True)]
-            else:
-                if forms:
-                    offered = sentence.original.candidates() if sentence.original else [[]] * len(ours)
-                    sentence.readings = list(map(_complete, sentence.readings, offered, ours))
-                sentence.readings = list(map(self._classified.__getitem__, sentence.readings))
-            yield sentence
+    def _read_raw(self, batch: list[tuple[Sentence, Span]]) -> None:
+        vocabulary = self._tokeniser.vocabulary
+        forms, starts, bounds = self._tokeniser.tokenise(
+            [span.text for _, span in batch], [span.offset for _, span in batch]
+        )
+        readings, lengths, glued = vocabulary.read(
+            forms, self._chooser.choose(vocabulary.lattice(forms), bounds)
+        )
+        pieces = {}
+        for place, tokens in glued.items():
+            sizes = [len(token.text) for token in tokens]
+            pieces[place] = [(len(readings) + index, sum(sizes[:index])) for index in range(len(tokens))]
+            readings += tokens
+        lengths = np.append(lengths, [len(token.text) for token in readings[len(forms) :]]).astype(np.int64)
+        order, starts, bounds = Tokens(np.arange(len(forms)), starts, bounds).split(pieces)
+        readings = list(map(readings.__getitem__, order.tolist()))
+        all_starts, all_ends = starts.tolist(), (starts + lengths[order]).tolist()
+        for (sentence, _), (first, stop) in zip(batch, pairwise(bounds.tolist()), strict=True):
+            sentence.readings = readings[first:stop]
+            sentence.starts, sentence.ends = all_starts[first:stop], all_ends[first:stop]
+
+    def _fill_gaps(self, sentences: list[Sentence]) -> None:
+        vocabulary, bounds = self._tokeniser.vocabulary, pointers(map(len, sentences))
+        forms = self._tokeniser.forms_of(
+            [reading.text for each in sentences for reading in each.readings], bounds
+        )
+        ours, _, _ = vocabulary.read(forms, self._chooser.choose(vocabulary.lattice(forms), bounds))
+        for sentence, (first, stop) in zip(sentences, pairwise(bounds.tolist()), strict=True):
+            offered = sentence.original.candidates() if sentence.original else [[]] * len(sentence)
+            sentence.readings = list(map(_complete, sentence.readings, offered, ours[first:stop]))
 
     def _classify(self, reading: Reading) -> Reading:
         """Add the universal part of speech where a tagged file has none."""

@@ -4,18 +4,26 @@ import gzip
 import json
 import struct
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
+from functools import cache
 from importlib import resources
-from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numba import njit
 
-from sensownik.arrays import Array, pointers
-from sensownik.text.polish.forms import Form
+from sensownik.arrays import Array
+from sensownik.text.memo import Memo
 from sensownik.text.polish.morphology import Analysis
-from sensownik.text.polish.tags import CASES, GENDERS, NUMBERS, UPOS_OF_CLASS, expand, universal_pos, value_of, word_class
+from sensownik.text.polish.tags import (
+    CASES,
+    GENDERS,
+    NUMBERS,
+    UPOS_OF_CLASS,
+    expand,
+    special_pos,
+    value_of,
+    word_class,
+)
 
 # A state is four bytes: its class, case, number and gender. Class 0 is the edge of the sentence.
 _CLASSES = ["", *UPOS_OF_CLASS, "PROPN", "PRON", "DET", "AUX"]
@@ -33,6 +41,10 @@ _ALONE = _BEFORE_WORD + CUE_WORDS * _N_KINDS
 CELLS = _ALONE + _N_KINDS * 3
 
 
+_FLOAT = struct.Struct("f").pack
+
+Traits = tuple[Any, ...]
+
 
 class Lattice(NamedTuple):
     """Sentences in columns. Position `i` has the states `pointer[i]:pointer[i + 1]`."""
@@ -43,79 +55,113 @@ class Lattice(NamedTuple):
     words: Array
 
 
-def word_features(word: str, opening: bool, analyses: Sequence[Analysis], counts: Mapping[str, int]) -> list[list[str]]:
+def word_features(
+    word: str, opening: bool, analyses: Sequence[Analysis], counts: Mapping[str, int]
+) -> list[tuple[Traits, tuple[str, ...]]]:
     """For each analysis, what speaks for or against it apart from its neighbours.
 
-    `counts` says how often the treebanks have each `count_key`.
+    That is its traits, which many words share, and the features that name this word. `counts` says how
+    often the treebanks have each `count_key`.
     """
     classes = [_class(analysis.lemma, analysis.tag) for analysis in analyses]
     lemmas = {analysis.lemma for analysis in analyses}
     if len(lemmas) == 1 and len(set(classes)) == 1:  # only the inflection is open
-        return [[f"tag {analysis.tag}"] for analysis in analyses]
+        return [((analysis.tag,), ()) for analysis in analyses]
     lower = word.lower()
     shape = "lower" if lower == word else "upper" if word.isupper() and len(word) > 1 else f"title{opening:d}"
     rivals = " ".join(sorted(set(classes)))
     seen = [counts.get(count_key(analysis.lemma, analysis.tag), 0).bit_length() for analysis in analyses]
     commonest = max(seen)
-    result = []
-    for (lemma, tag, names, labels, tail, _), class_, often in zip(analyses, classes, seen, strict=True):
-        features = [
-            *["seen"] * min(often, 2),
-            *["half as common"] * (commonest - often),
-            f"seen {often > 0:d} {class_}",
-            f"class {class_}",
-            f"among {class_} {rivals}",
-            f"shape {shape} {class_}",
-            f"capital {shape} {lemma[:1].isupper():d}",
-            f"names {shape} {names}",
-            f"lemma {lemma}",
-            f"lemma {lemma} {class_}",
-            f"word {lower} {lemma} {class_}",
-            f"ending {lower[-3:]} {class_}",
-            f"change {lower[-2:]} {lemma[-2:]} {class_}",
-            f"stem {lemma[-4:]} {class_}",
-            f"same {lemma.lower() == lower:d} {class_}",
-            f"tag {tag}",
-            *(f"label {label}" for label in labels.split(",") if label),
-        ]
-        if tail:
-            features.append(f"glued {class_}")
-        if labels:
-            features.append("labelled")
-        if tag.endswith(":pt"):
-            features.append(f"plural only {len(lemmas) > 1:d}")
-        result.append(features)
-    return result
+    return [
+        (
+            (
+                tag,
+                class_,
+                rivals,
+                shape,
+                names,
+                labels,
+                bool(tail),
+                lemma[:1].isupper(),
+                lemma.lower() == lower,
+            )
+            + (min(often, 2), commonest - often),
+            (
+                f"lemma {lemma}",
+                f"word {lower} {lemma} {class_}",
+                f"ending {lower[-3:]} {class_}",
+                f"change {lower[-2:]} {lemma[-2:]} {class_}",
+                f"stem {lemma[-4:]} {class_}",
+            ),
+        )
+        for (lemma, tag, names, labels, tail, _), class_, often in zip(analyses, classes, seen, strict=True)
+    ]
+
+
+def trait_features(traits: Traits) -> list[str]:
+    if len(traits) == 1:
+        return [f"tag {traits[0]}"]
+    tag, class_, rivals, shape, names, labels, glued, capital, unchanged, often, halvings = traits
+    return [
+        f"tag {tag}",
+        f"class {class_}",
+        f"among {class_} {rivals}",
+        f"shape {shape} {class_}",
+        f"capital {shape} {capital:d}",
+        f"names {shape} {names}",
+        f"unchanged {unchanged:d} {class_}",
+        f"seen {often > 0:d} {class_}",
+        *["seen"] * often,
+        *["half as common"] * halvings,
+        *[f"glued {class_}"] * glued,
+        *["plural only"] * tag.endswith(":pt"),
+        *["labelled"] * bool(labels),
+        *(f"label {label}" for label in labels.split(",") if label),
+    ]
 
 
 def count_key(lemma: str, tag: str) -> str:
+    return f"{lemma} {_count_class(tag)}"
+
+
+@cache
+def _count_class(tag: str) -> str:
     class_ = word_class(expand(tag)[0])
-    return f"{lemma} {'verb' if UPOS_OF_CLASS.get(class_) == 'VERB' else class_}"
+    return "verb" if UPOS_OF_CLASS.get(class_) == "VERB" else class_
 
 
-@lru_cache(256)  # a form's analyses ask several times in a row
 def _class(lemma: str, tag: str) -> str:
-    upos = universal_pos(lemma, tag)
-    return upos if upos in _CLASSES and upos != UPOS_OF_CLASS.get(word_class(tag)) else word_class(tag)
+    """The tag's class, unless the lemma makes it a name or a function word."""
+    return special_pos(lemma, tag) or word_class(tag)
 
 
 @cache
 def _states(class_: str, tag: str) -> bytes:
     number = _CLASSES.index(class_ if class_ in _CLASSES else "ign")
     return b"".join(
-        bytes([number, *(("", *values).index(value_of(each, values)) for values in (CASES, NUMBERS, GENDERS))])
+        bytes(
+            [number, *(("", *values).index(value_of(each, values)) for values in (CASES, NUMBERS, GENDERS))]
+        )
         for each in expand(tag)
     )
 
 
 class Chooser:
-    def __init__(self, words: Sequence[str], counts: Mapping[str, int], features: Mapping[str, float], cells: Array) -> None:
+    def __init__(
+        self, words: Sequence[str], counts: Mapping[str, int], features: Mapping[str, float], cells: Array
+    ) -> None:
         self._words = {word: number for number, word in enumerate(words, 1)}
         self._counts, self._features, self._cells = counts, features, cells
+        self._trait_scores = Memo[Traits, float](lambda traits: self._weigh(trait_features(traits)), 100_000)
+
+    def _weigh(self, features: Sequence[str]) -> float:
+        return sum(filter(None, map(self._features.get, features)))
 
     @classmethod
     def shipped(cls) -> "Chooser":
-        model = json.loads(gzip.decompress(resources.files(__package__).joinpath("chooser.json.gz").read_bytes()))
+        model = json.loads(
+            gzip.decompress(resources.files(__package__).joinpath("chooser.json.gz").read_bytes())
+        )
         cells = np.zeros(CELLS, np.float32)
         cells[model["cells"]] = model["cell_weights"]
         return cls(model["words"], model["counts"], model["features"], cells)
@@ -126,32 +172,24 @@ class Chooser:
         cue = self._words.get(word.lower(), 0)
         if len(analyses) == 1:
             return states[0], bytes(len(states[0])), cue
-        weight = self._features.get
+        described = word_features(word, opening, analyses, self._counts)
         scores = b"".join(
-            struct.pack("f", sum(filter(None, map(weight, features)))) * (len(each) // 4)
-            for features, each in zip(word_features(word, opening, analyses, self._counts), states, strict=True)
+            [
+                _FLOAT(self._trait_scores[traits] + self._weigh(own)) * (len(each) // 4)
+                for (traits, own), each in zip(described, states, strict=True)
+            ]
         )
         return b"".join(states), scores, cue
 
-    def choose(self, sentences: Sequence[Sequence[Form]]) -> list[list[int]]:
-        """The best state of every form of every sentence."""
-        bounds = pointers(map(len, sentences))
-        states = _viterbi(*lattice(list(chain.from_iterable(sentences))), bounds, self._cells).tolist()
-        return [states[first:stop] for first, stop in pairwise(bounds.tolist())]
-
-
-def lattice(forms: Sequence[Form]) -> Lattice:
-    states = [form.states for form in forms]
-    return Lattice(
-        pointers(map(len, states)) // 4,
-        np.frombuffer(b"".join([*states, bytes(4)]), np.uint8).reshape(-1, 4),  # the last is the edge
-        np.frombuffer(b"".join([form.scores for form in forms]), np.float32),
-        np.array([form.cue for form in forms], np.int64),
-    )
+    def choose(self, lattice: Lattice, bounds: Array) -> Array:
+        """Which of its states is best at each position. Sentence `s` is `bounds[s]:bounds[s + 1]`."""
+        return _viterbi(*lattice, bounds, self._cells)
 
 
 @njit(cache=True, nogil=True, inline="always")
-def pair_cells(states: Array, a: int, b: int, word_a: int, word_b: int) -> tuple[int, int, int, int, int, int]:
+def pair_cells(
+    states: Array, a: int, b: int, word_a: int, word_b: int
+) -> tuple[int, int, int, int, int, int]:
     """Where the weights lie for state `b` following state `a`."""
     class_a, class_b = int(states[a, 0]), int(states[b, 0])
     kind_a, kind_b = class_a * 8 + int(states[a, 1]), class_b * 8 + int(states[b, 1])
@@ -169,7 +207,9 @@ def pair_cells(states: Array, a: int, b: int, word_a: int, word_b: int) -> tuple
 
 
 @njit(cache=True, nogil=True)
-def _viterbi(pointer: Array, states: Array, scores: Array, words: Array, bounds: Array, cells: Array) -> Array:
+def _viterbi(
+    pointer: Array, states: Array, scores: Array, words: Array, bounds: Array, cells: Array
+) -> Array:
     edge = len(states) - 1
     best = np.zeros(len(states))
     back = np.zeros(len(states), np.int64)

@@ -1,16 +1,20 @@
 """Which wordnet entry each word of an analysed sentence stands for."""
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import compress, count
+import struct
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from typing import NamedTuple
 
+import numpy as np
+
+from sensownik.arrays import Array, pointers
 from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
 from sensownik.progress import Progress
 from sensownik.text.memo import Memo
 from sensownik.text.polish import phrases
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
-from sensownik.text.polish.phrases import GAP, Phrase, Phrases, build_phrases, lemma_key
+from sensownik.text.polish.phrases import AGGLUTINATE, Phrase, Phrases, build_phrases, fingerprint, lemma_key
 from sensownik.text.polish.tags import CASES, PRONOMINAL_ADVERBS, value_of, word_class
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.store import entry_key
@@ -19,7 +23,7 @@ _GERUND = re.compile(r"(?:([nc])i(?:e|a|u|em|om|ami|ach)|([ńć]))$")
 _PERSONAL = frozenset({"imię", "nazwisko", "człon_nazwiska", "pseudonim", "przydomek", "patronimicum"})
 _CLAUSE_EDGES = frozenset({"PUNCT", "SCONJ", "CCONJ"})
 _PASSIVE_AUXILIARIES = ("zostać", "zostawać")
-_FARTHEST_CLITIC = 6
+_CLAUSE_REACH = 6
 # These hand a neighbouring "się" on to their infinitive: "chce się uczyć" holds "uczyć się".
 _RAISING = frozenset(
     "chcieć zechcieć móc musieć mieć powinien zacząć zaczynać począć poczynać przestać przestawać próbować "
@@ -27,61 +31,83 @@ _RAISING = frozenset(
     "można warto postanowić postanawiać".split()
 )
 
+_TITLES = ("pan", "pani", "panna")
+_CLITIC, _CAPITALISED, _BEFORE_NAME, _MAY_BE_AUXILIARY = 1, 2, 4, 8
+_RECORD = np.dtype([("entry", "<i4"), ("flags", "<u4"), ("keys", "<u4", 3)])
+_PACK = struct.Struct("<iI3I").pack
+_NO_ENTRY = -1
+
 
 class _Word(NamedTuple):
     """All that follows from a reading alone."""
 
     lemma: str
-    entry: int | None
-    """A verb that is always reflexive has that entry even alone, as one *się* may serve two verbs."""
     reflexive: int | None
     """The entry that it makes with *się*."""
+    always_reflexive: bool
     verbal: bool
     keys: tuple[str, ...]
     """The parts of a phrase that it can match."""
-    seconds: frozenset[str] | None
-    """The parts that can follow it in a phrase."""
-    doubtful: bool
-    """Whether its neighbours may show it to be a surname or an auxiliary."""
+    record: bytes
+    """What the whole batch is screened by: a `_RECORD`."""
 
 
 class PolishMatcher:
     def __init__(self, wordnet: Wordnet, morphology: Morphology, progress: Progress) -> None:
         self._entries, self._morphology = wordnet.entries, morphology
         key = f"phrases-{phrases.VERSION}-{morphology.dictionary}"
-        self._phrases = Phrases(wordnet.derived(key, lambda: build_phrases(list(self._entries), morphology, progress)))
-        self._words = Memo(self._word)
+        self._phrases = Phrases(
+            wordnet.derived(key, lambda: build_phrases(list(self._entries), morphology, progress))
+        )
+        self._words = Memo(self._word, 300_000)
 
-    def __call__(self, sentence: Sentence) -> Mentions:
-        readings = sentence.readings
-        if not readings:
-            return Mentions([], [], {})
+    def __call__(self, sentences: Sequence[Sentence]) -> list[Mentions]:
+        """Positions count through the whole batch here. Only the few tokens that need it are looked at singly."""
+        readings = list(chain.from_iterable(sentence.readings for sentence in sentences))
         words = list(map(self._words.__getitem__, readings))
-        lemmas, own_entries, _, _, keys, seconds, doubtful = zip(*words, strict=True)
-        entries: list[int | None] = list(own_entries)
+        records = np.frombuffer(b"".join([word.record for word in words]), _RECORD)
+        entries, flags = records["entry"].copy(), records["flags"]
+        bounds = pointers(map(len, sentences))
+        owner = np.repeat(np.arange(len(sentences)), np.diff(bounds))
+        extents = list(map(range, bounds[:-1].tolist(), bounds[1:].tolist()))
+
+        def each(mask: Array) -> Iterator[tuple[int, range]]:
+            found = np.flatnonzero(mask)
+            return zip(found.tolist(), map(extents.__getitem__, owner[found].tolist()), strict=True)
+
+        for position, sentence in each(flags & _MAY_BE_AUXILIARY):
+            if _is_passive(readings, position, sentence):
+                entries[position] = _NO_ENTRY
+        for position, sentence in each((flags & _CAPITALISED > 0) & (np.roll(flags, 1) & _BEFORE_NAME > 0)):
+            if position > sentence.start and self._is_surname(readings[position - 1], readings[position]):
+                entries[position] = _NO_ENTRY
+        clitics: dict[int, int] = {}
         spans: dict[int, tuple[int, ...]] = {}
-        for position in compress(count(), doubtful):
-            if lemmas[position] in _PASSIVE_AUXILIARIES:
-                entries[position] = None if _is_passive(readings, position) else entries[position]
-            elif position and self._is_surname(readings[position - 1], readings[position]):
-                entries[position] = None
-        clitics = dict(_attach_clitics(readings, words)) if "się" in lemmas else {}
-        for verb, clitic in clitics.items():
-            if (reflexive := words[verb].reflexive) is not None:
-                entries[verb], spans[verb] = reflexive, (min(verb, clitic), max(verb, clitic))
+        for clitic, sentence in each(flags & _CLITIC):
+            if (verb := _verb_of(clitic, sentence, readings, words, clitics)) is not None:
+                clitics[verb] = clitic
+                if (reflexive := words[verb].reflexive) is not None:
+                    entries[verb], spans[verb] = reflexive, (min(verb, clitic), max(verb, clitic))
         taken: set[int] = set()
-        for start in compress(range(len(words) - 1), seconds):
-            following = keys[start + 1]
-            plausible = not seconds[start].isdisjoint(following) or not following or GAP in seconds[start]
-            if (plausible or start in clitics) and start not in taken:
-                if phrase := self._longest_phrase(start, keys, clitics.get(start), readings, taken):
-                    taken.update(phrase.span)
-                    for position in phrase.span:
-                        entries[position] = None
-                        spans.pop(position, None)
-                    entries[phrase.head], spans[phrase.head] = phrase.entry, phrase.span
-        positions = [position for position, entry in enumerate(entries) if entry is not None]
-        return Mentions(positions, [entry for entry in entries if entry is not None], spans)
+        for start, sentence in each(self._phrases.may_start(records["keys"])):
+            found = self._phrases.starting_at(
+                start, sentence.stop, lambda at: words[at].keys, clitics.get(start)
+            )
+            if start not in taken and (phrase := _longest(found, readings, taken)):
+                taken.update(phrase.span)
+                for position in phrase.span:
+                    entries[position] = _NO_ENTRY
+                    spans.pop(position, None)
+                entries[phrase.head], spans[phrase.head] = phrase.entry, phrase.span
+
+        kept = np.flatnonzero(entries != _NO_ENTRY)
+        positions, chosen = (kept - bounds[owner[kept]]).tolist(), entries[kept].tolist()
+        cuts = pairwise(np.searchsorted(kept, bounds).tolist())
+        result = [Mentions(positions[first:stop], chosen[first:stop], {}) for first, stop in cuts]
+        for head, span in spans.items():
+            first = extents[owner[head]].start
+            result[owner[head]].spans[head - first] = tuple(position - first for position in span)
+        return result
 
     def _word(self, reading: Reading) -> _Word:
         text, lemma = normalise(reading.text), normalise(bare_lemma(reading.lemma))
@@ -94,56 +120,71 @@ class PolishMatcher:
             if reflexive is None and (verbal or pos == "v"):
                 reflexive = self._entries.get(entry_key(f"{unit} się", pos))
         if class_ == "aglt" or (lemma == "by" and reading.upos == "AUX"):
-            keys: tuple[str, ...] = ()
+            keys: tuple[str, ...] = (AGGLUTINATE,)
         else:
             keys = (text.lower(), lemma_key(lemma), *[lemma_key(lemma, "pl")] * (":pl" in reading.tag))
-        entry = reflexive if entry is None else entry
-        doubtful = entry is not None and (lemma in _PASSIVE_AUXILIARIES or (text.istitle() and not verbal))
-        lemma = "się" if text.lower() == "się" else lemma
-        return _Word(lemma, entry, reflexive, verbal, keys, self._phrases.second_parts(keys), doubtful)
+        always_reflexive = entry is None and reflexive is not None
+        entry = reflexive if always_reflexive else entry  # even alone, as one "się" may serve two verbs
+        flags = _CLITIC * (text.lower() == "się") | _BEFORE_NAME * (
+            reading.upos == "PROPN" or lemma in _TITLES
+        )
+        if entry is not None:
+            flags |= _CAPITALISED * (text.istitle() and not verbal) | _MAY_BE_AUXILIARY * (
+                lemma in _PASSIVE_AUXILIARIES
+            )
+        fingerprints = [*map(fingerprint, keys), 0, 0, 0][:3]
+        record = _PACK(_NO_ENTRY if entry is None else entry, flags, *fingerprints)
+        return _Word(lemma, reflexive, always_reflexive, verbal, keys, record)
 
     def _units(self, text: str, lemma: str, reading: Reading) -> list[tuple[str, str]]:
         """The (lemma, part of speech) pairs to look for in the wordnet, best first."""
         pos, class_ = POS_OF_UPOS.get(reading.upos), word_class(reading.tag)
         if pos is None or (pos == "r" and lemma in PRONOMINAL_ADVERBS):
             return []
+        if len(text) == 1 and not (text.islower() and reading.tag == "brev:pun"):
+            return []  # an initial, a list label or a symbol
         if reading.upos == "PROPN":
             # A unit that is spelt like a person's name is nearly always something else: "Ala" is alanine.
             name = lemma[:1].upper() + lemma[1:]
-            return [] if _only_personal(self._morphology, name) else [(name, "n")]
+            known = entry_key(name, "n") in self._entries
+            return [] if not known or _only_personal(self._morphology, name) else [(name, "n")]
         if class_ == "ger":
             stem = text.lower().removeprefix("nie" if reading.tag.endswith(":neg") else "")
             noun = _GERUND.sub(lambda ending: "nie" if ending[0][0] in "nń" else "cie", stem)
             return [(noun, "n"), (lemma, "v")]
         if class_ in ("ppas", "pact"):
             return [(lemma, "v"), (lemma, "a")]
-        return [(lemma, pos), (lemma.lower(), pos)]
+        return [(lemma, pos)] if lemma.islower() else [(lemma, pos), (lemma.lower(), pos)]
 
     def _is_surname(self, before: Reading, reading: Reading) -> bool:
         """Whether a capitalised word is a person's name, by the given name or title before it."""
-        if before.lemma.lower() in ("pan", "pani", "panna"):
+        if before.lemma in _TITLES:
             facts = self._morphology.facts[reading.text]
             return "nazwisko" in facts.names or not facts.person  # "Pan Marszałek" alone is a title
         return before.upos == "PROPN" and "imię" in self._morphology.facts[before.lemma].names
 
-    def _longest_phrase(
-        self, start: int, keys: Sequence[tuple[str, ...]], clitic: int | None, readings: list[Reading], taken: set[int]
-    ) -> Phrase | None:
-        best = None
-        for phrase, is_name in self._phrases.starting_at(start, keys, clitic):
-            if (
-                (best is None or len(phrase.span) > len(best.span))
-                and taken.isdisjoint(phrase.span)
-                and (readings[start].text[:1].isupper() or not is_name)
-                and _agrees(phrase, readings)
-            ):
-                best = phrase
-        return best
+
+def _longest(
+    found: Iterable[tuple[Phrase, bool]], readings: Sequence[Reading], taken: set[int]
+) -> Phrase | None:
+    best = None
+    for phrase, is_name in found:
+        if (
+            (best is None or len(phrase.span) > len(best.span))
+            and taken.isdisjoint(phrase.span)
+            and (readings[phrase.span[0]].text[:1].isupper() or not is_name)
+            and _agrees(phrase, readings)
+        ):
+            best = phrase
+    return best
 
 
 def _only_personal(morphology: Morphology, name: str) -> bool:
     kinds = {
-        kind for analysis in morphology.analyse(name) if analysis.lemma == name for kind in analysis.names.split("|")
+        kind
+        for analysis in morphology.analyse(name)
+        if analysis.lemma == name
+        for kind in analysis.names.split("|")
     }
     return "imię" in kinds and "nazwa_geograficzna" not in kinds or bool(kinds) and kinds <= _PERSONAL
 
@@ -159,41 +200,36 @@ def _agrees(phrase: Phrase, readings: Sequence[Reading]) -> bool:
     return True
 
 
-def _clause(readings: Sequence[Reading], position: int, step: int) -> Iterator[int]:
-    """The positions on one side of a token, nearest first, as far as its clause goes."""
-    for other in range(position + step, position + step * (_FARTHEST_CLITIC + 1), step):
-        if not 0 <= other < len(readings) or readings[other].upos in _CLAUSE_EDGES:
-            return
-        yield other
+def _clause(readings: Sequence[Reading], position: int, sentence: range) -> Iterator[int]:
+    """The positions near a token, as far as its clause goes."""
+    for step in (-1, 1):
+        for other in range(position + step, position + step * (_CLAUSE_REACH + 1), step):
+            if other not in sentence or readings[other].upos in _CLAUSE_EDGES:
+                break
+            yield other
 
 
-def _is_passive(readings: Sequence[Reading], position: int) -> bool:
-    near = (other for step in (-1, 1) for other in _clause(readings, position, step))
-    return any(
-        readings[other].tag.startswith("ppas") and value_of(readings[other].tag, CASES) in ("nom", "acc")
-        for other in near
-    )
+def _is_passive(readings: Sequence[Reading], position: int, sentence: range) -> bool:
+    tags = (readings[other].tag for other in _clause(readings, position, sentence))
+    return any(tag.startswith("ppas") and value_of(tag, CASES) in ("nom", "acc") for tag in tags)
 
 
-def _attach_clitics(readings: Sequence[Reading], words: Sequence[_Word]) -> Iterator[tuple[int, int]]:
-    """(verb, się) for each *się* that has a verb in its clause."""
-    served: set[int] = set()
-    for clitic in (position for position, word in enumerate(words) if word.lemma == "się"):
-        verbs = [
-            other
-            for step in (-1, 1)
-            for other in _clause(readings, clitic, step)
-            if words[other].verbal and other not in served
-        ]
-        if any(readings[verb].tag.startswith("inf") for verb in verbs):
-            verbs = [verb for verb in verbs if words[verb].lemma not in _RAISING] or verbs
+def _verb_of(
+    clitic: int, sentence: range, readings: Sequence[Reading], words: Sequence[_Word], served: Container[int]
+) -> int | None:
+    """The verb that a *się* belongs to: near it, and reflexive in the wordnet if any such is."""
+    verbs = [
+        other for other in _clause(readings, clitic, sentence) if words[other].verbal and other not in served
+    ]
+    if len(verbs) < 2:
+        return verbs[0] if verbs else None
+    if any(readings[verb].tag.startswith("inf") for verb in verbs):
+        verbs = [verb for verb in verbs if words[verb].lemma not in _RAISING] or verbs
 
-        def cost(verb: int, clitic: int = clitic) -> float:
-            word = words[verb]
-            far = abs(verb - clitic) + 0.5 * (verb > clitic)
-            nominal = readings[verb].upos != "VERB" and verb != clitic - 1
-            return far + 4 * nominal + (3 if word.reflexive is None else -2 if word.entry == word.reflexive else 0)
+    def cost(verb: int) -> float:
+        word = words[verb]
+        distance = abs(verb - clitic) + 0.5 * (verb > clitic)
+        nominal = readings[verb].upos != "VERB" and verb != clitic - 1
+        return distance + 4 * nominal + 3 * (word.reflexive is None) - 2 * word.always_reflexive
 
-        if verbs:
-            served.add(verb := min(verbs, key=cost))
-            yield verb, clitic
+    return min(verbs, key=cost)

@@ -34,7 +34,9 @@ def normalise(text: str) -> str:
 
 def may_take_dot(word: str) -> bool:
     """A quick test that spares most words a second analysis: abbreviations are short and end in a consonant."""
-    return word[:1].isalpha() and (len(word) <= 3 or "." in word or (len(word) <= 8 and word[-1] not in "aąeęiouy"))
+    return word[:1].isalpha() and (
+        len(word) <= 3 or "." in word or (len(word) <= 8 and word[-1] not in "aąeęiouy")
+    )
 
 
 def bare_lemma(lemma: str) -> str:
@@ -139,7 +141,7 @@ class Morphology:
                 lemma = word if tag == "ign" and not tail else bare_lemma(lemma)
                 upos = self.expansion_pos(lemma) if tag.startswith("brev") and lemma != word else ""
                 analyses.append(Analysis(lemma, tag, names, labels, tail, upos))
-        return analyses
+        return analyses if len(analyses) < 2 else list(dict.fromkeys(analyses))  # homonyms often coincide
 
     def expansion_pos(self, lemma: str) -> str:
         """The universal part of speech of what an abbreviation stands for."""

@@ -1,10 +1,9 @@
 """Multiword units: which of their words inflect, and finding them in a sentence."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
-from typing import NamedTuple
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +18,10 @@ VERSION = 1
 
 GAP = "..."
 """plWordNet's mark for an object inside an idiom, as in *machnąć ... ręką*."""
+AGGLUTINATE = "+m"
+"""The one key of an ending such as the *m* of *dałam*, which does not break a phrase."""
 _LONGEST_GAP = 3
+_FILTER_SIZE, _ANYTHING = 2**23, 1
 _ADJECTIVES = ("adj", "ppas", "pact")
 _PARTS = re.compile(r"\.\.\.|\w+(?:'\w+)?|\S")
 
@@ -27,6 +29,14 @@ _PARTS = re.compile(r"\.\.\.|\w+(?:'\w+)?|\S")
 def lemma_key(lemma: str, number: str = "") -> str:
     """A part that matches any form of `lemma`, or any plural one. Other parts match their own spelling."""
     return f"~{lemma.lower()}{'+' * (number == 'pl')}"
+
+
+def fingerprint(part: str) -> int:
+    return zlib.crc32(part.encode(errors="replace"))
+
+
+def _cell(first: Any, second: Any) -> Any:
+    return (first * 1_000_003 + second) & (_FILTER_SIZE - 1)
 
 
 class _Nominative(NamedTuple):
@@ -58,15 +68,16 @@ def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: P
             if pos == "v" and "się" in parts[head + 1 :]:  # się may stand before the verb, or away from it
                 rows.append((" ".join(part for part in parts if part != "się") + " +się", entry, head, False))
     prefixes: set[str] = set()
-    seconds = defaultdict(set)
+    openings = np.zeros(_FILTER_SIZE, bool)
     for parts in (row[0].split(" ") for row in rows):
         prefixes.update(" ".join(parts[:length]) for length in range(1, len(parts)))
-        seconds[parts[0]].add(parts[1])
+        # An agglutinate or "się" can come between a verb and its second part.
+        seconds = [_ANYTHING] if parts[1] == GAP else list(map(fingerprint, (parts[1], "się", AGGLUTINATE)))
+        openings[[_cell(fingerprint(parts[0]), second) for second in seconds]] = True
     return {
         **Strings.pack("pattern", (row[0] for row in rows)),
         **Strings.pack("prefix", sorted(prefixes)),
-        **Strings.pack("first", seconds),
-        **Strings.pack("seconds", (" ".join(sorted(parts)) for parts in seconds.values())),
+        "openings": np.packbits(openings),
         "details": np.array([row[1:] for row in rows], np.int32).reshape(-1, 3),
     }
 
@@ -74,13 +85,20 @@ def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: P
 def _head(words: list[str], pos: str, morphology: Morphology) -> int:
     wanted = {"v": ("inf",), "a": ("adj",), "r": ("adv", "subst", "adj", "frag")}[pos]
     classes = ({word_class(analysis.tag) for analysis in morphology.analyse(word)} for word in words)
-    return next((place for place, found in enumerate(classes) if found & set(wanted) and "prep" not in found), 0)
+    return next(
+        (place for place, found in enumerate(classes) if found & set(wanted) and "prep" not in found), 0
+    )
 
 
 def _nominatives(word: str, morphology: Morphology) -> list[_Nominative]:
     return list(
         dict.fromkeys(
-            _Nominative(analysis.lemma, word_class(tag) not in _ADJECTIVES, value_of(tag, NUMBERS), value_of(tag, GENDERS))
+            _Nominative(
+                analysis.lemma,
+                word_class(tag) not in _ADJECTIVES,
+                value_of(tag, NUMBERS),
+                value_of(tag, GENDERS),
+            )
             for analysis in morphology.analyse(word)
             if not analysis.tail and word_class(analysis.tag) in ("subst", "ger", *_ADJECTIVES)
             for tag in expand(analysis.tag)
@@ -101,7 +119,8 @@ def _noun_patterns(words: list[str], options: list[list[_Nominative]]) -> Iterat
                 agreeing = [
                     lemma_key(option.lemma)
                     for option in options[place]
-                    if option[2:] == noun[2:] and (not option.noun or (place > head and option.number == "sg"))
+                    if option[2:] == noun[2:]
+                    and (not option.noun or (place > head and option.number == "sg"))
                 ]
                 if place == head:
                     choices.append([lemma_key(noun.lemma, noun.number)])
@@ -126,11 +145,6 @@ class Phrase(NamedTuple):
     span: tuple[int, ...]
 
 
-@lru_cache(20_000)  # the forms of a word share one set
-def _as_set(parts: str) -> frozenset[str]:
-    return frozenset(parts.split(" "))
-
-
 class Phrases:
     """The patterns that `build_phrases` made, as a trie held in a dict and a set."""
 
@@ -139,31 +153,34 @@ class Phrases:
         self._details = arrays["details"]
         self._rows = dict(zip(reversed(patterns), reversed(range(len(patterns))), strict=True))
         self._prefixes = set(Strings(arrays, "prefix").tolist())
-        self._seconds = dict(zip(*(Strings(arrays, name).tolist() for name in ("first", "seconds")), strict=True))
+        self._openings = np.unpackbits(arrays["openings"]).view(bool)
 
-    def second_parts(self, keys: Sequence[str]) -> frozenset[str] | None:
-        """What can follow a token with these keys in a phrase. None if it opens no phrase."""
-        found = [self._seconds[key] for key in keys if key in self._seconds]
-        return _as_set(" ".join(found)) if found else None
+    def may_start(self, fingerprints: Array) -> Array:
+        """For each token, from its keys' fingerprints, whether a phrase can start there. A Bloom filter."""
+        keys = fingerprints.astype(np.int64).T
+        seconds = [*np.roll(keys, -1, axis=1), _ANYTHING]
+        return np.logical_or.reduce(
+            [self._openings[_cell(first, second)] for first in keys for second in seconds]
+        )
 
     def starting_at(
-        self, start: int, keys: Sequence[Sequence[str]], clitic: int | None
+        self, start: int, stop: int, keys: Callable[[int], Sequence[str]], clitic: int | None
     ) -> Iterator[tuple[Phrase, bool]]:
-        """Each phrase that starts here, and whether it is a name.
+        """Each phrase that starts here and ends before `stop`, and whether it is a name.
 
-        `keys` lists the parts that each token can match. `clitic` is where the first token's *się* stands.
+        `keys` gives the parts that a token can match. `clitic` is where the first token's *się* stands.
         """
-        open_paths = [(key, (start,), start + 1) for key in keys[start] if key in self._prefixes]
+        open_paths = [(key, (start,), start + 1) for key in keys(start) if key in self._prefixes]
         while open_paths:
             prefix, span, position = open_paths.pop()
-            if position == len(keys):
+            if position == stop:
                 continue
             if f"{prefix} {GAP}" in self._prefixes:
-                skips = range(position, min(position + _LONGEST_GAP + 1, len(keys)))
+                skips = range(position, min(position + _LONGEST_GAP + 1, stop))
                 open_paths += [(f"{prefix} {GAP}", span, after) for after in skips]
-            if not keys[position] or position == clitic:  # an agglutinate does not break a phrase
+            if AGGLUTINATE in (here := keys(position)) or position == clitic:
                 open_paths.append((prefix, span, position + 1))
-            for key in keys[position]:
+            for key in here:
                 pattern, longer = f"{prefix} {key}", (*span, position)
                 if pattern in self._rows:
                     yield self._phrase(pattern, longer, ())

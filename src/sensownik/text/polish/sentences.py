@@ -14,14 +14,32 @@ _REACH = 400  # how far a decision looks either way
 _WIDEST_WRAP = 130
 _BREAK = r"(?:\r*\n|[\r\x85\u2028\u2029\f])"
 _LINE_BREAK = re.compile(_BREAK)
-_CANDIDATE = re.compile(r"""[.!?…\r\n\x85\u2028\u2029\f](?:(?<=[.!?…])["”’»«')\]]{0,4}(?=\s)|(?<=\s)(?<![\r\n][\s]))""")
+_CANDIDATE = re.compile(
+    r"""[.!?…\r\n\x85\u2028\u2029\f](?:(?<=[.!?…])["”’»«')\]]{0,4}(?=\s)|(?<=\s)(?<![\r\n][\s]))"""
+)
 _SPACE = re.compile(r"\s*")
 _LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
 _NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({_LETTERS})?""")
 _LAST_WORD = re.compile(rf"(?:\w{{1,2}}\.)*{_LETTERS}$")
 _ITEM = re.compile(r"(?:[0-9]{1,3}[a-z]?[.)]|[a-z]\)|[§•*]|Art\.)\s")
 _LABEL = re.compile(r"\W*(?:(?:Art\.|§|Rozdział)\s*)?(?:(?:[0-9]{1,3}[a-z]?|[IVX]+)\.\s*)+")
-_MAY_END = {"r", "w", "rr", "br", "itd", "itp", "etc", "proc", "tys", "min", "sek", "n.e", "p.n.e", "o.o", "e"}
+_MAY_END = {
+    "r",
+    "w",
+    "rr",
+    "br",
+    "itd",
+    "itp",
+    "etc",
+    "proc",
+    "tys",
+    "min",
+    "sek",
+    "n.e",
+    "p.n.e",
+    "o.o",
+    "e",
+}
 _TITLES = {"im", "ul", "al", "gen", "por", "marsz", "dz", "ust", "art", "lit", "ang", "łac", "par"}
 
 
@@ -47,7 +65,10 @@ def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[S
                 if candidate.start() >= min(limit, settled):
                     break
                 stop = candidate.start() if candidate[0].isspace() else candidate.end()
-                if stop > start and (paragraph := _ends(text, start, candidate.start(), stop, morphology)) is not None:
+                if (
+                    stop > start
+                    and (paragraph := _ends(text, start, candidate.start(), stop, morphology)) is not None
+                ):
                     end = stop
                     break
             if end is None:
@@ -113,11 +134,13 @@ def _dot_ends(text: str, start: int, dot: int, dash: str, following: str, morpho
 
 def _line_ends(text: str, end: int, next_start: int, dash: str, following: str) -> bool:
     """A heading or list item with no full stop, as opposed to a line that was wrapped."""
-    before = _LINE_BREAK.split(text[max(end - _REACH, 0) : end])[-3:]
-    line = before[-1].rstrip()
     item = _ITEM.match(text, next_start, end + _REACH)
+    if not (item or dash or following[:1].isupper()):
+        return False
+    before = text[max(end - _REACH, 0) : end].splitlines()[-3:] or [""]
+    line = before[-1].rstrip()
     if line.endswith((":", ";")):
-        return bool(item or dash or following[:1].isupper())
+        return True
     if not (item or following[:1].isupper()) or line.endswith((",", "-", ".")):
         return False
     after = _LINE_BREAK.split(text[next_start : end + _REACH], 1)[0]

@@ -1,6 +1,6 @@
 """The NKJP tagset, and its relation to Morfeusz 2's and to the universal parts of speech."""
 
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 
 CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
@@ -36,7 +36,9 @@ def _forms(stems: str, endings: str) -> set[str]:
 _INDEFINITE = "- ś ż że kolwiek"
 _EXCEPTIONS = {
     **dict.fromkeys(
-        product(["NOUN"], _forms("kto co", _INDEFINITE) | _forms("to tamto owo nic nikt wszystko wszyscy", "-")),
+        product(
+            ["NOUN"], _forms("kto co", _INDEFINITE) | _forms("to tamto owo nic nikt wszystko wszyscy", "-")
+        ),
         "PRON",
     ),
     **dict.fromkeys(
@@ -58,15 +60,19 @@ PRONOMINAL_ADVERBS = _forms("jak gdzie kiedy skąd dokąd którędy", _INDEFINIT
 )
 
 
+@lru_cache(8192)
 def word_class(tag: str) -> str:
     return tag.partition(":")[0]
 
 
-def universal_pos(lemma: str, tag: str) -> str:
+def special_pos(lemma: str, tag: str) -> str | None:
+    """The universal part of speech, where it follows from the lemma and not from the tag alone."""
     upos = UPOS_OF_CLASS.get(word_class(tag), "X")
-    if upos == "NOUN" and lemma[:1].isupper():
-        return "PROPN"
-    return _EXCEPTIONS.get((upos, lemma), upos)
+    return "PROPN" if upos == "NOUN" and lemma[:1].isupper() else _EXCEPTIONS.get((upos, lemma))
+
+
+def universal_pos(lemma: str, tag: str) -> str:
+    return special_pos(lemma, tag) or UPOS_OF_CLASS.get(word_class(tag), "X")
 
 
 @cache
@@ -78,6 +84,7 @@ def expand(tag: str) -> tuple[str, ...]:
     return tuple(map(":".join, product([_RENAMED.get(first, first)], *fields)))
 
 
+@lru_cache(8192)
 def value_of(tag: str, category: tuple[str, ...]) -> str:
     """A tag's case, number or gender, or an empty string."""
     return next((field for field in tag.split(":") if field in category), "")

@@ -1,12 +1,22 @@
-"""Splits a sentence into forms. Each distinct form is analysed and scored once."""
+"""Splits sentences into word forms, many sentences at a time."""
 
 import re
-from collections.abc import Callable, Sequence
-from itertools import accumulate, chain, filterfalse
+from collections.abc import Mapping, Sequence
+from itertools import filterfalse
+from typing import NamedTuple
 
-from sensownik.text.memo import Memo
-from sensownik.text.polish.forms import Form
-from sensownik.text.polish.morphology import INVISIBLE, Analysis, Morphology, is_plain, may_take_dot, normalise
+import numpy as np
+
+from sensownik.arrays import Array, pointers
+from sensownik.text.polish.morphology import (
+    INVISIBLE,
+    Analysis,
+    Morphology,
+    is_plain,
+    may_take_dot,
+    normalise,
+)
+from sensownik.text.polish.vocabulary import Vocabulary
 
 _PART = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
 _TOKEN = re.compile(
@@ -25,100 +35,136 @@ _PIECE = re.compile(r"[-\u2010\u2011]|[^-\u2010\u2011\s]+")
 _OPENERS = frozenset("\"„“«»'([:—–-.…?!•*)")
 _MEASURES = ("proc", "min", "sek", "pkt")
 
-# What a form's neighbours say about it.
-_PLAIN, _DOTTED, _HYPHENATED, _NUMBERED = range(4)
+# What a form's spelling says.
+_CAPITAL, _OPENER, _DOT, _NUMBER, _SHORT, _MEASURE, _COMPOUND = (1 << bit for bit in range(7))
+# What its neighbours say: it has a dot, it is the first part of a compound, or it goes with a number.
+_ALONE, _DOTTED, _HYPHENATED, _NUMBERED = range(4)
 
-Scorer = Callable[[str, bool, list[Analysis]], tuple[bytes, bytes, int]]
-Key = tuple[str, bool, int]
+
+class Tokens(NamedTuple):
+    """Sentence `s` is `forms[bounds[s]:bounds[s + 1]]`. `starts` are character offsets."""
+
+    forms: Array
+    starts: Array
+    bounds: Array
+
+    def split(self, pieces: Mapping[int, Sequence[tuple[int, int]]]) -> "Tokens":
+        """With the token at each key replaced by its pieces, each a form and a shift from the token's start."""
+        counts = np.ones(len(self.forms), np.int64)
+        counts[list(pieces)] = list(map(len, pieces.values()))
+        forms, starts, moved = np.repeat(self.forms, counts), np.repeat(self.starts, counts), pointers(counts)
+        for place, parts in pieces.items():
+            for target, (form, shift) in enumerate(parts, moved[place]):
+                forms[target] = form
+                starts[target] += shift
+        return Tokens(forms, starts, moved[self.bounds])
 
 
 class Tokeniser:
-    """`score` gives a word's states, scores and cue, from its spelling, its place and its analyses."""
+    """Fills `vocabulary` as it goes. Not safe to share between threads."""
 
-    def __init__(self, morphology: Morphology, score: Scorer) -> None:
-        self._morphology, self._score = morphology, score
-        self._plain = Memo[str, Form](lambda text: _marked(self._form((text, False, _PLAIN))))
-        self._in_context: Memo[Key, Form] = Memo(self._form, 60_000)
-        self._pieces = Memo(self._split, 20_000)
+    def __init__(self, morphology: Morphology, vocabulary: Vocabulary) -> None:
+        self._morphology, self.vocabulary = morphology, vocabulary
+        self._plain: dict[str, int] = {}
+        self._in_context: dict[tuple[str, bool, int], int] = {}
+        self._flags = bytearray()
 
-    def tokenise(self, sentences: Sequence[tuple[str, int]]) -> list[tuple[list[Form], list[int]]]:
-        """For each (text, offset), the sentence's forms and where each starts."""
-        split = [_TOKEN.split(text) for text, _ in sentences]
-        # New words are analysed together: in one call to Morfeusz, and while its dictionary is in the cache.
-        words = dict.fromkeys(chain.from_iterable(parts[1::2] for parts in split))
-        new = [word for word in filterfalse(self._plain.__contains__, words) if is_plain(word)]
-        for word, analyses in zip(new, self._morphology.analyse_all(new), strict=True):
-            self._plain.put(word, _marked(Form(word, analyses, *self._score(word, False, analyses))))
-        return [self._place(parts, *sentence) for parts, sentence in zip(split, sentences, strict=True)]
+    def tokenise(self, texts: Sequence[str], offsets: Sequence[int]) -> Tokens:
+        """The forms of the sentences `texts`, which start at `offsets` in their documents."""
+        parts = _TOKEN.split("\0".join(texts))
+        words = parts[1::2]
+        starts = pointers(map(len, parts))[1:-1:2]
+        origins = pointers(len(text) + 1 for text in texts)
+        bounds = np.searchsorted(starts, origins)
+        starts += np.repeat(np.array(offsets, np.int64) - origins[:-1], np.diff(bounds))
+        forms, flags, opening = self._identify(words, bounds)
+        compounds = np.flatnonzero(flags & _COMPOUND).tolist()
+        pieces = {
+            place: found for place in compounds if (found := self._pieces(words[place], bool(opening[place])))
+        }
+        return Tokens(forms, starts, bounds).split(pieces)
 
-    def _place(self, parts: list[str], text: str, offset: int) -> tuple[list[Form], list[int]]:
-        words, starts = parts[1::2], list(accumulate(map(len, parts), initial=offset))[1:-1:2]
-        forms = self.forms_of(words)
-        if "-" in text or not text.isprintable() or "\u2010" in text or "\u2011" in text:
-            for place in reversed([place for place, form in enumerate(forms) if form.special]):
-                if not words[place].isalnum() and (pieces := self._pieces[words[place], _opens(words, place)]):
-                    starts[place : place + 1] = [starts[place] + shift for shift, _ in pieces]
-                    forms[place : place + 1] = [form for _, form in pieces]
-        return forms, starts
+    def forms_of(self, words: list[str], bounds: Array) -> Array:
+        """The forms of sentences that are already split into tokens."""
+        return self._identify(words, bounds)[0]
 
-    def forms_of(self, words: list[str]) -> list[Form]:
-        """The forms of a sentence that is already split into tokens."""
-        forms = list(map(self._plain.__getitem__, words))
-        places = {place for place, form in enumerate(forms) if form.special}
-        if "." in words:
-            places.update(place for place, following in enumerate(words[1:]) if following == ".")
-        for place in places:
-            word = words[place]
-            setting = _DOTTED if words[place + 1 : place + 2] == ["."] and may_take_dot(word) else _PLAIN
-            if (setting or word in _MEASURES) and _beside_number(words, place):
-                setting = _NUMBERED
-            if (opening := word[:1].isupper() and _opens(words, place)) or setting:
-                forms[place] = self._in_context[word, opening, setting]
-        return forms
+    def _identify(self, words: list[str], bounds: Array) -> tuple[Array, Array, Array]:
+        """Each word's form and flags, and whether it has a capital where any word would."""
+        self._learn(list(dict.fromkeys(filterfalse(self._plain.__contains__, words))))
+        forms = np.fromiter(map(self._plain.__getitem__, words), np.int64, len(words))
+        flags = np.frombuffer(self._flags, np.uint8)[forms]
+        sizes = np.diff(bounds)
+        place = np.arange(len(words)) - np.repeat(bounds[:-1], sizes)
+        remaining = np.repeat(sizes, sizes) - place
 
-    def _form(self, key: Key) -> Form:
-        text, opening, setting = key
+        def has(flag: int, step: int = 0) -> Array:
+            return (np.roll(flags, -step) & flag > 0) & (place >= -step) & (remaining > step)
+
+        opening = has(_CAPITAL) & ((place == 0) | has(_OPENER, -1) | ((place == 1) & has(_NUMBER, -1)))
+        dotted = has(_SHORT) & has(_DOT, 1)
+        # "ust. 3" and "5 proc." hold no form of *usta* or *proca*.
+        numbered = (dotted & has(_NUMBER, 2)) | (has(_MEASURE) & (has(_NUMBER, -1) | has(_NUMBER, 1)))
+        settings = np.where(numbered, _NUMBERED, dotted * _DOTTED)
+        special = np.flatnonzero(opening | (settings > 0))
+        keys = zip(special.tolist(), opening[special].tolist(), settings[special].tolist(), strict=True)
+        forms[special] = [self._form(words[index], opens, setting) for index, opens, setting in keys]
+        return forms, flags, opening
+
+    def _learn(self, words: list[str]) -> None:
+        plain = list(filter(is_plain, words))
+        for word, analyses in zip(plain, self._morphology.analyse_all(plain), strict=True):
+            self._plain[word] = self._add(word, word, False, analyses)
+        for word in filterfalse(self._plain.__contains__, words):
+            self._plain[word] = self._form(word, False, _ALONE)
+
+    def _add(self, text: str, word: str, opening: bool, analyses: list[Analysis]) -> int:
+        if text.isalpha():
+            flags = (
+                _CAPITAL * text[0].isupper() | _SHORT * may_take_dot(text) | _MEASURE * (text in _MEASURES)
+            )
+        else:
+            flags = _CAPITAL * text[:1].isupper() | _SHORT * may_take_dot(word) | _NUMBER * text[:1].isdigit()
+            whole = any(analysis.tag != "ign" and not analysis.tail for analysis in analyses)
+            compound = not whole and "/" not in text and len(_PIECE.findall(text)) > 1
+            flags |= _OPENER * (text in _OPENERS) | _DOT * (text == ".") | _COMPOUND * compound
+        self._flags.append(flags)
+        return self.vocabulary.add(text, word, opening, analyses)
+
+    def _form(self, text: str, opening: bool, setting: int) -> int:
+        if (form := self._in_context.get((text, opening, setting))) is not None:
+            return form
         word = normalise(_LINE_BREAK.sub("", text) if "\n" in text else text)
         if word.startswith(("http:", "https:", "www.")):
             analyses = [Analysis(word, "ign")]
+        elif setting == _ALONE and text in self._plain:
+            analyses = self.vocabulary.analyses(self._plain[text])
         else:
             analyses = self._morphology.analyse(word, dotted=setting in (_DOTTED, _NUMBERED))
         if setting == _NUMBERED and {analysis.tag[:4] for analysis in analyses} <= {"subs", "brev"}:
             analyses = [analysis for analysis in analyses if analysis.tag.startswith("brev")] or analyses
-        elif setting == _HYPHENATED and word.endswith("o"):  # the "biało" of "biało-czerwony" exists only there
+        elif setting == _HYPHENATED and word.endswith(
+            "o"
+        ):  # the "biało" of "biało-czerwony" exists only there
             bound = [each for each in self._morphology.analyse(f"{word}-biały") if each.tag == "adja"]
             analyses = [each._replace(tail=()) for each in bound if len(each.tail) == 2] or analyses
-        return Form(text, analyses, *self._score(word, opening, analyses))
+        form = self._in_context[text, opening, setting] = self._add(text, word, opening, analyses)
+        return form
 
-    def _split(self, key: tuple[str, bool]) -> list[tuple[int, Form]]:
-        """A hyphenated word falls into its pieces, unless the dictionary has it whole or lacks a piece."""
-        word, opening = key
-        pieces = [] if "/" in word else list(_PIECE.finditer(word))
-        if len(pieces) < 2 or any(each.tag != "ign" and not each.tail for each in self._plain[word].analyses):
-            return []
-        forms = [
-            (piece.start(), self._in_context[piece[0], opening and not place, _HYPHENATED * (piece is not pieces[-1])])
-            for place, piece in enumerate(pieces)
+    def _pieces(self, text: str, opening: bool) -> list[tuple[int, int]]:
+        """A compound that the dictionary lacks falls apart at its hyphens, unless a piece is unknown too."""
+        found = list(_PIECE.finditer(text))
+        pieces = [
+            (
+                self._form(piece[0], opening and piece is found[0], _HYPHENATED * (piece is not found[-1])),
+                piece.start(),
+            )
+            for piece in found
         ]
-        if "\n" not in word and any(form.analyses[0].tag == "ign" for _, form in forms):
-            unknown = [Analysis(normalise(word), "ign")]
-            return [(0, Form(word, unknown, *self._score(word, opening, unknown)))]
-        return forms
-
-
-def _marked(form: Form) -> Form:
-    text = form.text
-    form.special = text[:1].isupper() or text in _MEASURES or (len(text) > 1 and not text.isalnum())
-    return form
-
-
-def _opens(words: list[str], place: int) -> bool:
-    """Whether any word here would have a capital letter."""
-    return place == 0 or words[place - 1] in _OPENERS or (place == 1 and words[0].isdigit())
-
-
-def _beside_number(words: list[str], place: int) -> bool:
-    """As in "ust. 3" and "5 proc.", which are not forms of *usta* and *proca*."""
-    if words[place] in _MEASURES:
-        return any(word[:1].isdigit() for word in words[max(place - 1, 0) : place + 2])
-    return "".join(words[place + 2 : place + 3])[:1].isdigit()
+        if "\n" not in text and any(self.vocabulary.analyses(form)[0].tag == "ign" for form, _ in pieces):
+            if (text, False, _HYPHENATED) not in self._in_context:
+                word = normalise(text)
+                self._in_context[text, False, _HYPHENATED] = self._add(
+                    text, word, False, [Analysis(word, "ign")]
+                )
+            return [(self._in_context[text, False, _HYPHENATED], 0)]
+        return pieces
