@@ -117,9 +117,8 @@ def main() -> None:
         {"context": "document"},
     ):
         tagger = load(**settings)
-        print(
-            f"  {settings!s:26}{accuracy(list(tokens_with_labels(tagger))):6.1f}{accuracy(thirteen_words(tagger)):6.1f}"
-        )
+        kpwr, thirteen = accuracy(list(tokens_with_labels(tagger))), accuracy(thirteen_words(tagger))
+        print(f"  {settings!s:26}{kpwr:6.1f}{thirteen:6.1f}")
 
 
 if __name__ == "__main__":

@@ -27,7 +27,8 @@ COMMAND = [sys.executable, "-m", "sensownik"]
 LIBRARY = [
     sys.executable,
     "-c",
-    "import sensownik, sys; t = sensownik.load(); sensownik.write(t.tag_files(sys.argv[1]), t.wordnet, sys.argv[2])",
+    "import sensownik, sys; t = sensownik.load(); "
+    "sensownik.write(t.tag_files(sys.argv[1]), t.wordnet, sys.argv[2])",
 ]
 
 
@@ -102,9 +103,7 @@ def corpus(scratch: Path) -> None:
     folder = polish_data() / "corpus"
     words = sum(len(gzip.decompress(path.read_bytes()).split()) for path in folder.rglob("*.gz"))
     seconds, megabytes = run(*COMMAND, "tag", folder, "--format", "jsonl")
-    print(
-        f"  corpus: {words:,} words in {seconds:.0f} s, {words / seconds:,.0f} words/s, peak {megabytes:,.0f} MB"
-    )
+    print(f"  corpus: {words:,} words at {words / seconds:,.0f} words/s, peak {megabytes:,.0f} MB")
 
 
 def install(scratch: Path) -> None:

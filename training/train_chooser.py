@@ -25,17 +25,10 @@ from sensownik.arrays import Array, pointers
 from sensownik.document import Reading, Sentence
 from sensownik.formats import read
 from sensownik.text.polish import chooser
-from sensownik.text.polish.chooser import (
-    CELLS,
-    CUE_WORDS,
-    Chooser,
-    count_key,
-    pair_cells,
-    trait_features,
-    word_features,
-)
+from sensownik.text.polish.chooser import CELLS, CUE_WORDS, Chooser, pair_cells
+from sensownik.text.polish.features import count_key, is_whole_name, name_twins, trait_features, word_features
 from sensownik.text.polish.morphology import Analysis, Morphology
-from sensownik.text.polish.tags import CASES, GENDERS, NUMBERS, expand, value_of, word_class
+from sensownik.text.polish.tags import CASES, GENDERS, NUMBERS, TITLES, expand, value_of, word_class
 from sensownik.text.polish.tokens import Tokeniser
 from sensownik.text.polish.vocabulary import Vocabulary
 
@@ -54,13 +47,7 @@ def treebank_sentences(folder: Path) -> Iterator[Sentence]:
 def right_states(length: int, analyses: list[Analysis], gold: Reading | None) -> list[bool]:
     """All states count as right where the treebank's token is not among them."""
     options = [(analysis, tag) for analysis in analyses for tag in expand(analysis.tag)]
-    # KPWr never splits a form that can be read whole, so its "miałem" is always coal dust.
-    splits = len({len(analysis.tail) for analysis in analyses}) > 1
-    if (
-        gold is None
-        or not gold.tag
-        or (splits and not gold.upos and gold.tag.startswith("subst") and len(gold.text) > 4)
-    ):
+    if gold is None or not gold.tag:
         return [True for _ in options]
     gold_class = word_class(expand(gold.tag)[0])
 
@@ -133,12 +120,39 @@ def raw_text(sentence: Sentence) -> str:
     ]
 
 
+def is_first_person(analysis: Analysis) -> bool:
+    return analysis.tag.startswith("fin:sg:pri") or (analysis.tag.startswith("praet") and bool(analysis.tail))
+
+
+def mend_kpwr(sentence: Sentence, morphology: Morphology) -> None:
+    """Correct, or else drop, the labels that KPWr gets wrong as a rule."""
+    offered = sentence.original.candidates() if sentence.original else []
+    for position, candidates in enumerate(offered):
+        if len({lemma.lower() for lemma, _ in candidates}) != 1:
+            continue
+        text = sentence.readings[position].text
+        named = position > 0 and not text.islower()
+        reading = Reading(text, *(min if named else max)(candidates))  # often both "Warszawa" and "warszawa"
+        analyses = morphology.analyse(text)
+        twins = name_twins(analyses).get(reading.lemma, [])
+        if is_whole_name(twins) and not text.islower() and reading.lemma not in TITLES:
+            reading = (
+                reading._replace(lemma=twins[0].lemma) if named else Reading(text)
+            )  # the city, not the car
+        elif reading.tag.startswith("subst") and any(map(is_first_person, analyses)):
+            reading = Reading(text)  # its "miałem" is always coal dust, and its "mam" mothers
+        sentence.readings[position] = reading
+
+
 def lemma_counts(sentences: list[Sentence]) -> Counter[str]:
-    readings = (reading for sentence in sentences for reading in sentence.readings if reading.tag)
+    readings = (reading for sentence in sentences for reading in sentence.readings)
     return Counter(count_key(reading.lemma, reading.tag) for reading in readings if reading.lemma.isalpha())
 
 
 def train(sentences: list[Sentence]) -> dict[str, object]:
+    morphology = Morphology()
+    for sentence in sentences:
+        mend_kpwr(sentence, morphology)
     frequency = Counter(reading.text.lower() for sentence in sentences for reading in sentence.readings)
     words = [word for word, _ in frequency.most_common(CUE_WORDS - 1)]
     untrained = Chooser(words, {}, {}, np.zeros(CELLS))
@@ -155,7 +169,7 @@ def train(sentences: list[Sentence]) -> dict[str, object]:
         for first in range(0, len(sentences), fold_size)
     ]
     vocabulary = Vocabulary(record)
-    forms, starts, bounds = Tokeniser(Morphology(), vocabulary).tokenise(
+    forms, starts, bounds = Tokeniser(morphology, vocabulary).tokenise(
         list(map(raw_text, sentences)), [sentence.starts[0] for sentence in sentences]
     )
     names: dict[str, int] = {}

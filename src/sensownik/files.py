@@ -4,7 +4,6 @@ import bz2
 import codecs
 import gzip
 import hashlib
-import io
 import lzma
 import os
 import secrets
@@ -85,7 +84,7 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def _compressing(file: io.BufferedWriter, suffix: str) -> Iterator[IO[bytes]]:
+def _compressing(file: IO[bytes], suffix: str) -> Iterator[IO[bytes]]:
     if suffix == ".gz":  # no name or time in the header: the same input gives the same bytes
         with gzip.GzipFile("", "wb", 4, file, mtime=0) as stream:
             yield cast(IO[bytes], stream)

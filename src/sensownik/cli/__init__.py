@@ -1,5 +1,6 @@
 """The `sensownik` command: a thin shell over the library."""
 
+import gc
 import io
 import os
 import signal
@@ -47,7 +48,7 @@ def main() -> None:
         sys.exit(1)
     except OSError as error:
         place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        say(
-            f"Error: {place}{error.strerror or error}. Check the path, its permissions and the free disk space."
-        )
+        say(f"Error: {place}{error.strerror or error}. Check the path, its rights and the disk space.")
         sys.exit(1)
+    finally:
+        gc.freeze()  # spares the interpreter a last walk over all the caches

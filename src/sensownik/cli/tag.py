@@ -17,7 +17,7 @@ from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
 from sensownik.files import plain_name
 from sensownik.formats import INPUT_FORMATS, OUTPUT_FORMATS, InputFile
-from sensownik.formats.inputs import STANDARD_INPUT
+from sensownik.formats.inputs import STANDARD_INPUT, check_options
 from sensownik.progress import Progress, silent
 from sensownik.settings import BACKENDS, CONTEXTS, METHODS, Settings
 
@@ -71,10 +71,12 @@ def tag(
         raise SensownikError('There is nothing to tag. Name a file, or pass --text "Mam zamek w kurtce."')
     if text is not None and text.encode(errors="ignore").decode() != text:
         raise SensownikError("--text is not UTF-8. Set the terminal to UTF-8, or put the text in a file.")
+    check_options(input_format, encoding)
     if format_ is not None:
         format_ = formats.check_format(format_)
     files, skipped = formats.find_inputs(paths or [STANDARD_INPUT]) if text is None else ([], [])
     jobs = _plan(files, output, format_)
+    gc.set_threshold(200_000, 20, 100)  # at its default pace, the collector takes a seventh of the time
     with showing_progress() as progress:
         tagger = load(
             wordnet,
@@ -87,13 +89,9 @@ def tag(
             tolerance=tolerance,
             backend=backend,
         )
-    # Tagging makes no reference cycles, and at its default pace the collector would take a fifth of the time.
-    gc.set_threshold(200_000, 20, 100)
     show_notice(tagger.wordnet)
     if skipped:
-        say(
-            f"Passed over {len(skipped):,} file(s) with other suffixes, such as {skipped[0]}. Name them to tag them."
-        )
+        say(f"Passed over {len(skipped):,} file(s), such as {skipped[0]}. Name them to tag them.")
 
     def items(inputs: list[InputFile], progress: Progress) -> Iterator[RawText | Sentence]:
         if text is not None:
@@ -142,8 +140,8 @@ def _plan(
     for destination in jobs:
         if (identity := _identity(destination or 1)) and identity in sources:
             raise SensownikError(
-                f"{destination or 'Standard output'} is also the input {sources[identity]}, which would be lost. "
-                "Write to another place."
+                f"{destination or 'Standard output'} is also the input {sources[identity]}, "
+                "which would be lost. Write to another place."
             )
     return jobs
 

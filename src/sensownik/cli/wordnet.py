@@ -17,8 +17,8 @@ def _summary(wordnet: Wordnet) -> str:
     info, counts = wordnet.info, wordnet.counts
     title = " ".join(filter(None, (info.get("title"), info.get("version"), f"from {info['source']}")))
     english = f" ({counts['foreign_units']:,} English)" if counts["foreign_units"] else ""
-    sizes = f"{counts['synsets']:,} synsets, {counts['units']:,} units{english}, {counts['relations']:,} relations"
-    return printable(f"{title}: {sizes}")
+    sizes = f"{counts['synsets']:,} synsets, {counts['units']:,} units{english}"
+    return printable(f"{title}: {sizes}, {counts['relations']:,} relations")
 
 
 @app.command()

@@ -102,9 +102,9 @@ class Tagger:
         units = self._entry_units[ragged_positions(self._entry_pointer, sequence[targets])]
         # One stable sort ranks every mention's candidates, and a tie stays with the lowest sense number.
         order = np.argsort(owner * 2 * _SCALE - shares, kind="stable")
-        units, shares, bounds = units[order], shares[order] / _SCALE, pointers(sizes)
+        units, shares, bounds = units[order], shares[order], pointers(sizes)
         best = list(map(self._senses.__getitem__, units[bounds[:-1]].tolist()))
-        confidences = shares[bounds[:-1]].tolist()
+        confidences = (shares[bounds[:-1]] / _SCALE).tolist()
         first = 0
         for sentence, (positions, _, spans) in batch.sentences:
             stop = first + len(positions)
@@ -116,6 +116,10 @@ class Tagger:
     def _rankings(self, units: Array, shares: Array, bounds: Array) -> list[list[tuple[Sense, float]]]:
         own = slice(bounds[0], bounds[-1])
         pairs = list(
-            zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True)
+            zip(
+                map(self._senses.__getitem__, units[own].tolist()),
+                (shares[own] / _SCALE).tolist(),
+                strict=True,
+            )
         )
         return [pairs[first:stop] for first, stop in pairwise((bounds - bounds[0]).tolist())]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import chain
 from typing import Any
 from xml.sax.saxutils import quoteattr
 
@@ -20,7 +21,8 @@ from sensownik.xmlstream import parse_events
 _SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_CONTAINERS = ("chunkList", "chunk")
+_STRUCTURE = ("chunkList", "chunk", "sentence")
+_INSTRUCTION = "sensownik"
 
 
 @dataclass
@@ -35,57 +37,71 @@ class CclOriginal:
         return [] if self.element is None else self.element.findall("tok")
 
     def annotations(self) -> list[dict[str, str]]:
-        return [
-            {f"ann:{ann.get('chan')}": ann.text or "" for ann in tok.iterfind("ann")}
-            | {f"head:{ann.get('chan')}": ann.get("head") for ann in tok.iterfind("ann[@head]")}
-            | {
-                key: prop.text or ""
-                for prop in tok.iterfind("prop")
-                if (key := prop.get("key", "")) not in _SENSE_KEYS
-            }
-            for tok in self.tokens()
-        ]
+        return [dict(_annotations(tok)) for tok in self.tokens()]
 
     def candidates(self) -> list[list[tuple[str, str]]]:
-        return [_candidates(tok) for tok in self.tokens()]
+        return [_read_tok(tok)[1] for tok in self.tokens()]
+
+
+def _annotations(tok: Any) -> Iterator[tuple[str, str]]:
+    for child in tok:
+        if (tag := child.tag) == "ann":
+            yield f"ann:{child.get('chan')}", child.text or ""
+            if head := child.get("head"):
+                yield f"head:{child.get('chan')}", head
+        elif tag == "prop" and (key := child.get("key", "")) not in _SENSE_KEYS:
+            yield key, child.text or ""
 
 
 def read_ccl(blocks: Iterable[bytes], name: str) -> Iterator[Sentence]:
-    document, root, markup = Document(name), "", ""
-    offset, opens_paragraph = -1, True
-    events = parse_events(blocks, name, events=("start", "end", "comment"), remove_blank_text=True)
-    for event, element in events:
-        parent = element.getparent()
-        if parent is None and event == "start":
+    blocks = iter(blocks)
+    head = next(blocks, b"")
+    sips = (head[start : start + 256] for start in range(0, len(head), 256))  # only the root is wanted
+    _, first = next(parse_events(sips, name, events=("start",)))
+    if first.tag != "chunkList":
+        raise SensownikError(
+            f"{name}: the root is <{first.tag}>, and CCL's is <chunkList>. "
+            "To tag the file as raw text, pass --input-format text."
+        )
+    document, root = Document(name), _opening_tag(first)
+    comments = reversed(list(first.itersiblings(etree.Comment, preceding=True)))
+    markup, offset, opens_paragraph = "".join(map(_as_markup, comments)), -1, True
+    for event, element in parse_events(
+        chain([head], blocks), name, events=("start", "end"), tag=_STRUCTURE, remove_blank_text=True
+    ):
+        if event == "start":
             if element.tag != "chunkList":
-                raise SensownikError(
-                    f"{name}: the root is <{element.tag}>, and CCL's is <chunkList>. "
-                    "To tag the file as raw text, pass --input-format text."
-                )
-            root = _opening_tag(element)
-        elif parent is None and event == "end":
-            continue
-        elif parent is not None and parent.tag not in _CONTAINERS:
-            continue  # it is read with the element that holds it
-        elif element.tag == "chunk":
-            markup += f" {_opening_tag(element)}\n" if event == "start" else " </chunk>\n"
-            opens_paragraph = True
-        elif element.tag == "sentence" and event == "end":
-            sentence = Sentence(document, opens_paragraph=opens_paragraph)
-            sentence.original = CclOriginal(root, markup, deepcopy(element))
+                markup += _drain(reversed(list(element.itersiblings(preceding=True))), name)
+            if element.tag == "chunk":
+                markup, opens_paragraph = f"{markup} {_opening_tag(element)}\n", True
+        elif element.tag == "sentence":
+            original = CclOriginal(root, markup, deepcopy(element))
+            sentence = Sentence(document, opens_paragraph=opens_paragraph, original=original)
             offset = _read_tokens(element, sentence, offset + 1, name)
             markup, opens_paragraph = "", False
             yield sentence
-        elif element.tag == "tok":
-            raise SensownikError(
-                f"{name}, line {element.sourceline}: a <tok> outside a <sentence>. Put it in one."
-            )
-        elif event != "start":
-            markup += f" {etree.tostring(element, encoding='unicode', with_tail=False)}\n"
-        if event == "end" and parent is not None:
-            while element.getprevious() is not None:
-                del parent[0]
+        else:
+            markup += _drain(list(element), name) + " </chunk>\n" * (element.tag == "chunk")
     yield Sentence(document, original=CclOriginal(root, markup))
+
+
+def _drain(elements: Iterable[Any], name: str) -> str:
+    """Take finished elements out of the tree. Returns the markup of those that have not been read yet."""
+    markup = ""
+    for element in elements:
+        if element.tag not in _STRUCTURE and getattr(element, "target", "") != _INSTRUCTION:
+            if next(element.iter("tok"), None) is not None:
+                raise SensownikError(
+                    f"{name}, line {element.sourceline}: in CCL a <tok> is in a <sentence>, and that is in a "
+                    f"<chunk>. Move this <{element.tag}>."
+                )
+            markup += _as_markup(element)
+        element.getparent().remove(element)
+    return markup
+
+
+def _as_markup(element: Any) -> str:
+    return f" {etree.tostring(element, encoding='unicode', with_tail=False)}\n"
 
 
 def _opening_tag(element: Any) -> str:
@@ -97,24 +113,38 @@ def _read_tokens(element: Any, sentence: Sentence, offset: int, name: str) -> in
     """Returns where the sentence ends."""
     gap = 0
     for child in element:
-        if child.tag == "ns":
+        if (tag := child.tag) == "ns":
             gap = 0
-        elif child.tag == "tok":
-            if (text := child.findtext("orth")) is None:
+        elif tag == "tok":
+            text, candidates = _read_tok(child)
+            if text is None:
                 raise SensownikError(
                     f"{name}, line {child.sourceline}: a <tok> with no <orth>. Add its text."
                 )
-            candidates = _candidates(child)
             reading = Reading(text, *candidates[0]) if len(candidates) == 1 else Reading(text)
             sentence.append(reading, offset + gap, len(text))
-            offset, gap = sentence.ends[-1], 1
+            offset, gap = offset + gap + len(text), 1
+        elif tag == "sentence":
+            raise SensownikError(
+                f"{name}, line {child.sourceline}: a <sentence> inside another. Close the first."
+            )
     return offset
 
 
-def _candidates(tok: Any) -> list[tuple[str, str]]:
-    every = tok.findall("lex")
-    chosen = [lex for lex in every if lex.get("disamb") == "1"]
-    return [(lex.findtext("base", "").strip(), lex.findtext("ctag", "").strip()) for lex in chosen or every]
+def _read_tok(tok: Any) -> tuple[str | None, list[tuple[str, str]]]:
+    """Its text, and the (lemma, tag) of each chosen <lex> or, if none is chosen, of them all."""
+    text = None
+    chosen: list[tuple[str, str]] = []
+    others: list[tuple[str, str]] = []
+    for child in tok:
+        if (tag := child.tag) == "orth":
+            text = child.text or ""
+        elif tag == "lex":
+            parts = {part.tag: (part.text or "").strip() for part in child}
+            (chosen if child.get("disamb") == "1" else others).append(
+                (parts.get("base", ""), parts.get("ctag", ""))
+            )
+    return text, chosen or others
 
 
 def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
@@ -147,7 +177,7 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
             continue
         if element is not None:
             for token, tok in zip(sentence, element.iterfind("tok"), strict=True):
-                for stale in [prop for prop in tok.iterfind("prop") if prop.get("key") in _SENSE_KEYS]:
+                for stale in [prop for prop in tok if prop.get("key") in _SENSE_KEYS]:
                     tok.remove(stale)
                 if best := token.sense:
                     ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
@@ -162,7 +192,9 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
 
 
 def _header(wordnet: Wordnet, document: str) -> str:
-    return f" <?sensownik wordnet={quoteattr(wordnet.name)} doc={quoteattr(_NOT_XML.sub('', document))}?>\n"
+    return (
+        f" <?{_INSTRUCTION} wordnet={quoteattr(wordnet.name)} doc={quoteattr(_NOT_XML.sub('', document))}?>\n"
+    )
 
 
 def _units(wordnet: Wordnet, synset: int) -> str:
@@ -199,4 +231,4 @@ def _serialise(element: Any) -> str:
         lex.text = None
         for part in lex:
             part.tail = None
-    return f"  {etree.tostring(element, encoding='unicode', with_tail=False)}\n"
+    return " " + _as_markup(element)

@@ -35,12 +35,12 @@ class InputFile(NamedTuple):
 def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile], list[Path]]:
     """The files to read, in order, and the files in folders that were passed over for their suffix."""
     found, skipped = [], []
-    for path in map(os.fspath, paths):
+    for path in (os.fspath(each) for each in paths):
         if path == STANDARD_INPUT:
             found.append(InputFile(path, Path("stdin")))
         elif Path(path).is_dir():
             files = _walk(Path(path))
-            usable = [file for file in files if plain_name(file).suffix.lower() in _IN_FOLDERS]
+            usable = [file for file in files if _is_document(plain_name(file))]
             if not usable:
                 raise SensownikError(
                     f"{path}: the folder has no .txt, .xml, .ccl or .conllu file. Name its files."
@@ -52,6 +52,11 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile
         else:
             raise SensownikError(f"{path}: there is no such file or folder. To tag a phrase, use --text.")
     return found, skipped
+
+
+def _is_document(path: Path) -> bool:
+    """KPWr keeps each document's relations beside it, in a .rel.xml file."""
+    return path.suffix.lower() in _IN_FOLDERS and not path.name.endswith(".rel.xml")
 
 
 def _walk(folder: Path) -> list[Path]:
@@ -66,11 +71,7 @@ def _walk(folder: Path) -> list[Path]:
     return files
 
 
-def read(path: str, input_format: str | None = None, encoding: str = "utf-8") -> Iterator[RawText | Sentence]:
-    """One file: its raw text, or its sentences if it is tagged. Read each item before asking for the next.
-
-    Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
-    """
+def check_options(input_format: str | None, encoding: str) -> None:
     if input_format not in (None, *INPUT_FORMATS):
         raise SensownikError(f"There is no input format {input_format!r}. Use {', '.join(INPUT_FORMATS)}.")
     try:
@@ -79,6 +80,14 @@ def read(path: str, input_format: str | None = None, encoding: str = "utf-8") ->
         raise SensownikError(
             f"There is no encoding {encoding!r}. Try cp1250, iso-8859-2 or utf-16."
         ) from error
+
+
+def read(path: str, input_format: str | None = None, encoding: str = "utf-8") -> Iterator[RawText | Sentence]:
+    """One file: its raw text, or its sentences if it is tagged. Read each item before asking for the next.
+
+    Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
+    """
+    check_options(input_format, encoding)
     name = "stdin" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
         rest = read_blocks(stream, name)

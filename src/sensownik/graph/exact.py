@@ -146,21 +146,21 @@ def _lanes(starts: sparse.csr_array, place: Array, scale: Array | float) -> Arra
 
 def _add_product(matrix: sparse.csr_array, x: Array, out: Array, backwards: bool = False) -> None:
     """out += matrix @ x, row by row. Where `out` is `x`, that is a triangular solve."""
-    _add_rows(matrix.indptr, matrix.indices, matrix.data, x.reshape(-1), out.reshape(-1), backwards)
+    _add_rows(matrix.indptr, matrix.indices, matrix.data, x, out, backwards)
 
 
 @njit(cache=True, nogil=True)
 def _add_rows(pointer: Array, columns: Array, values: Array, x: Array, out: Array, backwards: bool) -> None:
-    rows = len(pointer) - 1
-    total = np.empty(_LANES)
+    rows, lanes = out.shape  # were `lanes` a constant, the loops would be unrolled and not vectorised
+    total = np.empty(lanes)
     for step in range(rows):
         row = rows - 1 - step if backwards else step
         if pointer[row] == pointer[row + 1]:
             continue
         total[:] = 0
         for entry in range(pointer[row], pointer[row + 1]):
-            first, value = np.uint64(columns[entry] * _LANES), values[entry]
-            for lane in range(_LANES):
-                total[lane] += value * x[first + np.uint64(lane)]
-        for lane in range(_LANES):
-            out[row * _LANES + lane] += total[lane]
+            column, value = np.uint64(columns[entry]), values[entry]
+            for lane in range(lanes):
+                total[lane] += value * x[column, lane]
+        for lane in range(lanes):
+            out[row, lane] += total[lane]

@@ -20,7 +20,7 @@ class Matcher(Protocol):
 
 class Language(Protocol):
     def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
-        """Split and analyse raw text, in batches. In sentences that came tagged, fill in only what is missing."""
+        """Split and analyse raw text, in batches. In tagged sentences, fill in only what is missing."""
         ...
 
     def lemmas(self, word: str) -> list[str]:

@@ -19,7 +19,7 @@ _OLD = ".old-"
 
 
 class Catalog:
-    """Changes are made under a lock and take effect by renaming, so a crash leaves the old state or the new."""
+    """Changes take a lock and end in a rename, so a crash leaves the old state or the new."""
 
     def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
         home = home or os.environ.get("SENSOWNIK_HOME") or platformdirs.user_data_path("sensownik", False)

@@ -91,7 +91,7 @@ def _statements(blocks: Iterable[bytes], name: str) -> Iterator[tuple[int, bytes
             parts, size = [buffer[position:]], 0
             if len(parts[0]) > MAX_STATEMENT:
                 raise SensownikError(
-                    f"{name}, line {line}: a statement runs past the limit of {MAX_STATEMENT >> 20} MB. {_REMEDY}"
+                    f"{name}, line {line}: a statement is over {MAX_STATEMENT >> 20} MB long. {_REMEDY}"
                 )
             while more and size < max(len(parts[0]), 8 << 20):
                 block = next(source, None)

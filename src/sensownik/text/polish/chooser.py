@@ -6,13 +6,14 @@ import struct
 from collections.abc import Mapping, Sequence
 from functools import cache
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
 
 from sensownik.arrays import Array
 from sensownik.text.memo import Memo
+from sensownik.text.polish.features import Traits, ruled_out, state_class, trait_features, word_features
 from sensownik.text.polish.morphology import Analysis
 from sensownik.text.polish.tags import (
     CASES,
@@ -20,9 +21,7 @@ from sensownik.text.polish.tags import (
     NUMBERS,
     UPOS_OF_CLASS,
     expand,
-    special_pos,
     value_of,
-    word_class,
 )
 
 # A state is four bytes: its class, case, number and gender. Class 0 is the edge of the sentence.
@@ -43,8 +42,6 @@ CELLS = _ALONE + _N_KINDS * 3
 
 _FLOAT = struct.Struct("f").pack
 
-Traits = tuple[Any, ...]
-
 
 class Lattice(NamedTuple):
     """Sentences in columns. Position `i` has the states `pointer[i]:pointer[i + 1]`."""
@@ -53,86 +50,6 @@ class Lattice(NamedTuple):
     states: Array
     scores: Array
     words: Array
-
-
-def word_features(
-    word: str, opening: bool, analyses: Sequence[Analysis], counts: Mapping[str, int]
-) -> list[tuple[Traits, tuple[str, ...]]]:
-    """For each analysis, what speaks for or against it apart from its neighbours.
-
-    That is its traits, which many words share, and the features that name this word. `counts` says how
-    often the treebanks have each `count_key`.
-    """
-    classes = [_class(analysis.lemma, analysis.tag) for analysis in analyses]
-    lemmas = {analysis.lemma for analysis in analyses}
-    if len(lemmas) == 1 and len(set(classes)) == 1:  # only the inflection is open
-        return [((analysis.tag,), ()) for analysis in analyses]
-    lower = word.lower()
-    shape = "lower" if lower == word else "upper" if word.isupper() and len(word) > 1 else f"title{opening:d}"
-    rivals = " ".join(sorted(set(classes)))
-    seen = [counts.get(count_key(analysis.lemma, analysis.tag), 0).bit_length() for analysis in analyses]
-    commonest = max(seen)
-    return [
-        (
-            (
-                tag,
-                class_,
-                rivals,
-                shape,
-                names,
-                labels,
-                bool(tail),
-                lemma[:1].isupper(),
-                lemma.lower() == lower,
-            )
-            + (min(often, 2), commonest - often),
-            (
-                f"lemma {lemma}",
-                f"word {lower} {lemma} {class_}",
-                f"ending {lower[-3:]} {class_}",
-                f"change {lower[-2:]} {lemma[-2:]} {class_}",
-                f"stem {lemma[-4:]} {class_}",
-            ),
-        )
-        for (lemma, tag, names, labels, tail, _), class_, often in zip(analyses, classes, seen, strict=True)
-    ]
-
-
-def trait_features(traits: Traits) -> list[str]:
-    if len(traits) == 1:
-        return [f"tag {traits[0]}"]
-    tag, class_, rivals, shape, names, labels, glued, capital, unchanged, often, halvings = traits
-    return [
-        f"tag {tag}",
-        f"class {class_}",
-        f"among {class_} {rivals}",
-        f"shape {shape} {class_}",
-        f"capital {shape} {capital:d}",
-        f"names {shape} {names}",
-        f"unchanged {unchanged:d} {class_}",
-        f"seen {often > 0:d} {class_}",
-        *["seen"] * often,
-        *["half as common"] * halvings,
-        *[f"glued {class_}"] * glued,
-        *["plural only"] * tag.endswith(":pt"),
-        *["labelled"] * bool(labels),
-        *(f"label {label}" for label in labels.split(",") if label),
-    ]
-
-
-def count_key(lemma: str, tag: str) -> str:
-    return f"{lemma} {_count_class(tag)}"
-
-
-@cache
-def _count_class(tag: str) -> str:
-    class_ = word_class(expand(tag)[0])
-    return "verb" if UPOS_OF_CLASS.get(class_) == "VERB" else class_
-
-
-def _class(lemma: str, tag: str) -> str:
-    """The tag's class, unless the lemma makes it a name or a function word."""
-    return special_pos(lemma, tag) or word_class(tag)
 
 
 @cache
@@ -168,16 +85,19 @@ class Chooser:
 
     def score(self, word: str, opening: bool, analyses: list[Analysis]) -> tuple[bytes, bytes, int]:
         """A form's states, the score of each as float32, and its number as a cue word."""
-        states = [_states(_class(analysis.lemma, analysis.tag), analysis.tag) for analysis in analyses]
+        states = [_states(state_class(analysis.lemma, analysis.tag), analysis.tag) for analysis in analyses]
         cue = self._words.get(word.lower(), 0)
         if len(analyses) == 1:
             return states[0], bytes(len(states[0])), cue
         described = word_features(word, opening, analyses, self._counts)
-        scores = b"".join(
-            [
-                _FLOAT(self._trait_scores[traits] + self._weigh(own)) * (len(each) // 4)
-                for (traits, own), each in zip(described, states, strict=True)
+        values = [self._trait_scores[traits] + self._weigh(own) for traits, own in described]
+        if not word.islower():
+            losers = ruled_out(word, opening, analyses, self._counts)
+            values = [
+                value - 20 * (each.lemma in losers) for value, each in zip(values, analyses, strict=True)
             ]
+        scores = b"".join(
+            [_FLOAT(value) * (len(each) // 4) for value, each in zip(values, states, strict=True)]
         )
         return b"".join(states), scores, cue
 

@@ -15,7 +15,7 @@ from sensownik.text.memo import Memo
 from sensownik.text.polish import phrases
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
 from sensownik.text.polish.phrases import AGGLUTINATE, Phrase, Phrases, build_phrases, fingerprint, lemma_key
-from sensownik.text.polish.tags import CASES, PRONOMINAL_ADVERBS, value_of, word_class
+from sensownik.text.polish.tags import CASES, PRONOMINAL_ADVERBS, TITLES, value_of, word_class
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.store import entry_key
 
@@ -25,14 +25,14 @@ _CLAUSE_EDGES = frozenset({"PUNCT", "SCONJ", "CCONJ"})
 _PASSIVE_AUXILIARIES = ("zostać", "zostawać")
 _CLAUSE_REACH = 6
 # These hand a neighbouring "się" on to their infinitive: "chce się uczyć" holds "uczyć się".
-_RAISING = frozenset(
-    "chcieć zechcieć móc musieć mieć powinien zacząć zaczynać począć poczynać przestać przestawać próbować "
-    "spróbować usiłować potrafić umieć woleć lubić zamierzać kazać zdążyć zdołać raczyć należeć trzeba "
-    "można warto postanowić postanawiać".split()
-)
+_RAISING = frozenset({
+    "chcieć", "zechcieć", "móc", "musieć", "mieć", "powinien", "zacząć", "zaczynać", "począć", "poczynać",
+    "przestać", "przestawać", "próbować", "spróbować", "usiłować", "potrafić", "umieć", "woleć", "lubić",
+    "zamierzać", "kazać", "zdążyć", "zdołać", "raczyć", "należeć", "trzeba", "można", "warto", "postanowić",
+    "postanawiać",
+})  # fmt: skip
 
-_TITLES = ("pan", "pani", "panna")
-_CLITIC, _CAPITALISED, _BEFORE_NAME, _MAY_BE_AUXILIARY = 1, 2, 4, 8
+_CLITIC, _CAPITALISED, _NAME, _TITLE, _MAY_BE_AUXILIARY = 1, 2, 4, 8, 16
 _RECORD = np.dtype([("entry", "<i4"), ("flags", "<u4"), ("keys", "<u4", 3)])
 _PACK = struct.Struct("<iI3I").pack
 _NO_ENTRY = -1
@@ -62,7 +62,7 @@ class PolishMatcher:
         self._words = Memo(self._word, 300_000)
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Mentions]:
-        """Positions count through the whole batch here. Only the few tokens that need it are looked at singly."""
+        """Positions here count through the whole batch. Only tokens that need it are looked at singly."""
         readings = list(chain.from_iterable(sentence.readings for sentence in sentences))
         words = list(map(self._words.__getitem__, readings))
         records = np.frombuffer(b"".join([word.record for word in words]), _RECORD)
@@ -78,8 +78,13 @@ class PolishMatcher:
         for position, sentence in each(flags & _MAY_BE_AUXILIARY):
             if _is_passive(readings, position, sentence):
                 entries[position] = _NO_ENTRY
-        for position, sentence in each((flags & _CAPITALISED > 0) & (np.roll(flags, 1) & _BEFORE_NAME > 0)):
+        for position, sentence in each(
+            (flags & _CAPITALISED > 0) & (np.roll(flags, 1) & (_NAME | _TITLE) > 0)
+        ):
             if position > sentence.start and self._is_surname(readings[position - 1], readings[position]):
+                entries[position] = _NO_ENTRY
+        for position, sentence in each((flags & _CAPITALISED > 0) & (np.roll(flags, -1) & _NAME > 0)):
+            if position + 1 in sentence and "imię" in self._morphology.facts[readings[position].text].names:
                 entries[position] = _NO_ENTRY
         clitics: dict[int, int] = {}
         spans: dict[int, tuple[int, ...]] = {}
@@ -122,11 +127,12 @@ class PolishMatcher:
         if class_ == "aglt" or (lemma == "by" and reading.upos == "AUX"):
             keys: tuple[str, ...] = (AGGLUTINATE,)
         else:
-            keys = (text.lower(), lemma_key(lemma), *[lemma_key(lemma, "pl")] * (":pl" in reading.tag))
+            keys = (text.lower(), lemma_key(lemma), lemma_key(lemma, reading.tag))
+            keys = keys[:2] if keys[1] == keys[2] else keys
         always_reflexive = entry is None and reflexive is not None
         entry = reflexive if always_reflexive else entry  # even alone, as one "się" may serve two verbs
-        flags = _CLITIC * (text.lower() == "się") | _BEFORE_NAME * (
-            reading.upos == "PROPN" or lemma in _TITLES
+        flags = (
+            _CLITIC * (text.lower() == "się") | _NAME * (reading.upos == "PROPN") | _TITLE * (lemma in TITLES)
         )
         if entry is not None:
             flags |= _CAPITALISED * (text.istitle() and not verbal) | _MAY_BE_AUXILIARY * (
@@ -147,7 +153,7 @@ class PolishMatcher:
             # A unit that is spelt like a person's name is nearly always something else: "Ala" is alanine.
             name = lemma[:1].upper() + lemma[1:]
             known = entry_key(name, "n") in self._entries
-            return [] if not known or _only_personal(self._morphology, name) else [(name, "n")]
+            return [] if not known or _is_personal(self._morphology, name, reading.tag) else [(name, "n")]
         if class_ == "ger":
             stem = text.lower().removeprefix("nie" if reading.tag.endswith(":neg") else "")
             noun = _GERUND.sub(lambda ending: "nie" if ending[0][0] in "nń" else "cie", stem)
@@ -158,7 +164,7 @@ class PolishMatcher:
 
     def _is_surname(self, before: Reading, reading: Reading) -> bool:
         """Whether a capitalised word is a person's name, by the given name or title before it."""
-        if before.lemma in _TITLES:
+        if before.lemma in TITLES:
             facts = self._morphology.facts[reading.text]
             return "nazwisko" in facts.names or not facts.person  # "Pan Marszałek" alone is a title
         return before.upos == "PROPN" and "imię" in self._morphology.facts[before.lemma].names
@@ -179,14 +185,11 @@ def _longest(
     return best
 
 
-def _only_personal(morphology: Morphology, name: str) -> bool:
-    kinds = {
-        kind
-        for analysis in morphology.analyse(name)
-        if analysis.lemma == name
-        for kind in analysis.names.split("|")
-    }
-    return "imię" in kinds and "nazwa_geograficzna" not in kinds or bool(kinds) and kinds <= _PERSONAL
+def _is_personal(morphology: Morphology, name: str, tag: str) -> bool:
+    analyses = (analysis for analysis in morphology.analyse(name) if analysis.lemma == name)
+    kinds = {kind for analysis in analyses for kind in analysis.names.split("|")}
+    could_be_place = "nazwa_geograficzna" in kinds and ":m1" not in tag
+    return bool(kinds & _PERSONAL) and not could_be_place and "nazwa_pospolita" not in kinds
 
 
 def _agrees(phrase: Phrase, readings: Sequence[Reading]) -> bool:

@@ -33,7 +33,7 @@ def normalise(text: str) -> str:
 
 
 def may_take_dot(word: str) -> bool:
-    """A quick test that spares most words a second analysis: abbreviations are short and end in a consonant."""
+    """Abbreviations are short and end in a consonant. This spares most words a second analysis."""
     return word[:1].isalpha() and (
         len(word) <= 3 or "." in word or (len(word) <= 8 and word[-1] not in "aąeęiouy")
     )
@@ -75,7 +75,7 @@ class WordFacts(NamedTuple):
     """It may be an abbreviation that takes a dot."""
     full_word: bool
     common: bool
-    """It has a lemma in lower case."""
+    """With a capital, it is still more likely an ordinary word than a name."""
     names: frozenset[str]
     person: bool
     """It may be a masculine personal common noun."""
@@ -148,17 +148,22 @@ class Morphology:
         with self._lock:
             edges = self._morfeusz.analyse(lemma) if lemma.isalpha() and len(lemma) <= _LONGEST_WORD else []
         tags = [tag for _, _, (_, found, tag, _, _) in edges if bare_lemma(found) == lemma]
+        if lemma.endswith(("y", "i")) and any(edge[2][2].startswith(("adj", "ppas")) for edge in edges):
+            return "ADJ"  # "urodzony" and "święty" are nouns too
         return universal_pos(lemma, min(tags, key=lambda tag: not tag.startswith("subst"), default="brev"))
 
     def _facts(self, word: str) -> WordFacts:
         analyses = self.analyse(normalise(word), dotted=True)
         full = [analysis for analysis in analyses if analysis.tag not in ("brev:pun", "ign")]
+        names = frozenset(name for analysis in full for name in analysis.names.split("|") if name)
+        lower = [analysis.tag for analysis in full if analysis.lemma[:1].islower()]
+        nominal = all(tag.startswith(("subst", "adj", "depr")) for tag in lower)
         return WordFacts(
             abbreviation=any(analysis.tag == "brev:pun" for analysis in analyses),
             full_word=bool(full),
-            common=any(analysis.lemma[:1].islower() for analysis in full),
-            names=frozenset(name for analysis in full for name in analysis.names.split("|") if name),
-            person=any(analysis.tag.endswith(":m1") and analysis.lemma[:1].islower() for analysis in full),
+            common=bool(lower) and not (nominal and names & {"imię", "nazwisko"}),
+            names=names,
+            person=any(tag.endswith(":m1") for tag in lower),
         )
 
 

@@ -26,9 +26,14 @@ _ADJECTIVES = ("adj", "ppas", "pact")
 _PARTS = re.compile(r"\.\.\.|\w+(?:'\w+)?|\S")
 
 
-def lemma_key(lemma: str, number: str = "") -> str:
-    """A part that matches any form of `lemma`, or any plural one. Other parts match their own spelling."""
-    return f"~{lemma.lower()}{'+' * (number == 'pl')}"
+def lemma_key(lemma: str, tag: str = "") -> str:
+    """A part that matches the forms of `lemma`. Other parts match their own spelling.
+
+    With a `tag`, it matches only the gerund or participle that the tag names, or only plural forms.
+    """
+    class_ = word_class(tag)
+    only = class_ if class_ in ("ger", "ppas", "pact") else "pl" * (class_ == "subst" and ":pl" in tag)
+    return f"~{lemma.lower()}/{only}" if only else f"~{lemma.lower()}"
 
 
 def fingerprint(part: str) -> int:
@@ -40,7 +45,7 @@ def _cell(first: Any, second: Any) -> Any:
 
 
 class _Nominative(NamedTuple):
-    lemma: str
+    key: str
     noun: bool
     number: str
     gender: str
@@ -49,7 +54,7 @@ class _Nominative(NamedTuple):
 def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: Progress) -> dict[str, Array]:
     """Patterns for the multiword entries among `entry_keys`, with each one's entry and main word."""
     progress("Indexing multiword units", None)
-    nominatives = Memo(lambda word: _nominatives(word, morphology))
+    nominatives = Memo[str, list[_Nominative]](lambda word: _nominatives(word, morphology))
     rows = []
     for entry, key in enumerate(entry_keys):
         lemma, pos = key.split("\t")
@@ -94,7 +99,7 @@ def _nominatives(word: str, morphology: Morphology) -> list[_Nominative]:
     return list(
         dict.fromkeys(
             _Nominative(
-                analysis.lemma,
+                lemma_key(analysis.lemma, tag),
                 word_class(tag) not in _ADJECTIVES,
                 value_of(tag, NUMBERS),
                 value_of(tag, GENDERS),
@@ -117,13 +122,13 @@ def _noun_patterns(words: list[str], options: list[list[_Nominative]]) -> Iterat
             inflecting = True
             for place, word in enumerate(frozen):
                 agreeing = [
-                    lemma_key(option.lemma)
+                    option.key
                     for option in options[place]
                     if option[2:] == noun[2:]
                     and (not option.noun or (place > head and option.number == "sg"))
                 ]
                 if place == head:
-                    choices.append([lemma_key(noun.lemma, noun.number)])
+                    choices.append([noun.key])
                 elif inflecting and agreeing:
                     choices.append(agreeing)
                 elif place < head and words[place + 1] != "-" and word != "-":
@@ -170,7 +175,9 @@ class Phrases:
 
         `keys` gives the parts that a token can match. `clitic` is where the first token's *się* stands.
         """
-        open_paths = [(key, (start,), start + 1) for key in keys(start) if key in self._prefixes]
+        open_paths: list[tuple[str, tuple[int, ...], int]] = [
+            (key, (start,), start + 1) for key in keys(start) if key in self._prefixes
+        ]
         while open_paths:
             prefix, span, position = open_paths.pop()
             if position == stop:

@@ -60,7 +60,8 @@ def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[S
         settled = len(text) + 1 if piece is None else len(text) - _REACH
         while start < min(settled, len(text)):
             limit = start + MAX_SENTENCE
-            end, paragraph = None, False
+            end: int | None = None
+            paragraph: bool | None = False
             for candidate in _CANDIDATE.finditer(text, max(scanned, start), limit + _REACH):
                 if candidate.start() >= min(limit, settled):
                     break
@@ -128,8 +129,7 @@ def _dot_ends(text: str, start: int, dot: int, dash: str, following: str, morpho
         return not following and facts.full_word
     if initial or not (word in _MAY_END or (facts.full_word and word.lower() not in _TITLES)):
         return False
-    after = morphology.facts[following]  # a name here would go on with the sentence: "w 1999 r. Kowalski"
-    return len(word) > 3 or (after.common and not after.names & {"imię", "nazwisko"})
+    return len(word) > 3 or morphology.facts[following].common  # it goes on in "w 1999 r. Kowalski"
 
 
 def _line_ends(text: str, end: int, next_start: int, dash: str, following: str) -> bool:

@@ -7,6 +7,8 @@ CASES = ("nom", "gen", "dat", "acc", "inst", "loc", "voc")
 NUMBERS = ("sg", "pl")
 GENDERS = ("m1", "m2", "m3", "f", "n")
 
+TITLES = ("pan", "pani", "panna")
+
 _RENAMED = {"part": "qub", "frag": "burk", "dig": "ign", "romandig": "ign", "sym": "interp", "pacta": "adja"}
 _UPOS = {
     "NOUN": "subst depr ger",
@@ -46,7 +48,9 @@ _EXCEPTIONS = {
             ["ADJ"],
             _forms("jaki który czyj", _INDEFINITE)
             | _forms("ten tamten ów taki sam", "- ż że")
-            | _forms("mój twój swój nasz wasz każdy żaden wszystek wszelki niektóry niczyj niejaki", "-"),
+            | _forms(
+                "mój twój swój nasz wasz każdy żaden wszystek wszelki niektóry niczyj niejaki pewien", "-"
+            ),
         ),
         "DET",
     ),

@@ -49,7 +49,7 @@ class Tokens(NamedTuple):
     bounds: Array
 
     def split(self, pieces: Mapping[int, Sequence[tuple[int, int]]]) -> "Tokens":
-        """With the token at each key replaced by its pieces, each a form and a shift from the token's start."""
+        """With the token at each key replaced by its pieces, each a form and a shift from its start."""
         counts = np.ones(len(self.forms), np.int64)
         counts[list(pieces)] = list(map(len, pieces.values()))
         forms, starts, moved = np.repeat(self.forms, counts), np.repeat(self.starts, counts), pointers(counts)
@@ -100,7 +100,8 @@ class Tokeniser:
         def has(flag: int, step: int = 0) -> Array:
             return (np.roll(flags, -step) & flag > 0) & (place >= -step) & (remaining > step)
 
-        opening = has(_CAPITAL) & ((place == 0) | has(_OPENER, -1) | ((place == 1) & has(_NUMBER, -1)))
+        after_opener = has(_OPENER, -1) & ~(has(_DOT, -1) & has(_SHORT, -2))  # not after "prof."
+        opening = has(_CAPITAL) & ((place == 0) | after_opener | ((place == 1) & has(_NUMBER, -1)))
         dotted = has(_SHORT) & has(_DOT, 1)
         # "ust. 3" and "5 proc." hold no form of *usta* or *proca*.
         numbered = (dotted & has(_NUMBER, 2)) | (has(_MEASURE) & (has(_NUMBER, -1) | has(_NUMBER, 1)))
@@ -140,7 +141,9 @@ class Tokeniser:
             analyses = self.vocabulary.analyses(self._plain[text])
         else:
             analyses = self._morphology.analyse(word, dotted=setting in (_DOTTED, _NUMBERED))
-        if setting == _NUMBERED and {analysis.tag[:4] for analysis in analyses} <= {"subs", "brev"}:
+        if setting == _DOTTED and len(word) == 1 and word.isupper():  # an initial
+            analyses = [analysis for analysis in analyses if analysis.lemma == word] or analyses
+        elif setting == _NUMBERED and {analysis.tag[:4] for analysis in analyses} <= {"subs", "brev"}:
             analyses = [analysis for analysis in analyses if analysis.tag.startswith("brev")] or analyses
         elif setting == _HYPHENATED and word.endswith(
             "o"
