@@ -1,0 +1,86 @@
+"""The real wordnet and corpora. Rates are in benchmarks/; these check the answers."""
+
+import gzip
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+from lxml import etree
+
+import sensownik
+from sensownik import formats
+
+
+@pytest.fixture(scope="module")
+def home_with_plwordnet(polish_data, tmp_path_factory):
+    home = tmp_path_factory.mktemp("plwordnet")
+    sensownik.add_wordnet(polish_data / "plwordnet.xml.gz", home=home)
+    return home
+
+
+@pytest.fixture(scope="module")
+def tagger(home_with_plwordnet):
+    return sensownik.load(home=home_with_plwordnet)
+
+
+def test_the_whole_wordnet_is_kept_and_its_senses_differ_without_glosses(tagger):
+    wordnet = tagger.wordnet
+    assert (wordnet.name, wordnet.counts["synsets"]) == ("plwordnet", 163_357 + 117_347)
+    assert wordnet.counts["units"] - wordnet.counts["foreign_units"] == 219_087
+    descriptions = [sensownik.describe(wordnet, sense) for sense in wordnet.senses("zamek")]
+    assert len({(*each.hypernyms, *each.english) for each in descriptions}) == 7
+    assert "suwak" in descriptions[5].synonyms
+
+
+def test_the_index_agrees_with_the_exact_solver(tagger, home_with_plwordnet, polish_data):
+    files = sorted((polish_data / "kpwr-dev").glob("*.xml"))[::8]
+    exact = sensownik.load(home=home_with_plwordnet, backend="exact")
+    ours, its = (
+        [token for sentence in each.tag_files(*files) for token in sentence] for each in (tagger, exact)
+    )
+    same = [a.sense == b.sense for a, b in zip(ours, its, strict=True) if len(b.ranking) > 1]
+    assert len(same) > 1000
+    assert sum(same) / len(same) >= 0.98
+
+
+def test_labelled_tokens_have_their_label_among_the_candidates(tagger, polish_data):
+    found = [
+        label in {sense.synset for sense, _ in token.ranking}
+        for sentence in tagger.tag_files(polish_data / "kpwr-dev")
+        for token, extra in zip(sentence, sentence.original.annotations(), strict=True)
+        for key, label in extra.items()
+        if key.startswith("sense:wsd_")
+    ]
+    assert len(found) == 1098
+    assert sum(found) / len(found) > 0.97
+
+
+def test_lemmas_from_raw_text(polish_data):
+    measure = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "lemmas.py"))["measure"]
+    figures, _ = measure(str(polish_data / "treebanks" / "pl_pdb-ud-dev.conllu.gz"))
+    assert figures["lemmas"] > 97
+    assert figures["sentence ends, F1"] > 97
+
+
+def test_real_ccl_keeps_every_annotation(tagger, polish_data):
+    def without_senses(data):
+        root = etree.fromstring(data, etree.XMLParser(remove_blank_text=True, remove_pis=True))
+        for prop in root.xpath("//prop[starts-with(@key, 'sense:ukb:')]"):
+            prop.getparent().remove(prop)
+        return etree.tostring(root, method="c14n")
+
+    paths = list((polish_data / "ccl-samples").iterdir())
+    assert len(paths) == 3
+    for path in paths:
+        output = b"".join(formats.render(tagger.tag_files(path), tagger.wordnet, "ccl"))
+        assert b"sense:ukb:unitsstr" in output
+        assert without_senses(output) == without_senses(path.read_bytes())
+
+
+def test_a_real_treebank_keeps_every_annotation(tagger, polish_data):
+    path = polish_data / "treebanks" / "pl_lfg-ud-dev.conllu.gz"
+    output = b"".join(formats.render(tagger.tag_files(path), tagger.wordnet, "conllu")).decode()
+    without = re.sub(r"\|Sense=.*|# wordnet = plwordnet\n", "", re.sub(r"\tSense=.*", "\t_", output))
+    assert output.count("Sense=") > 3000
+    assert without.splitlines() == gzip.decompress(path.read_bytes()).decode().splitlines()
