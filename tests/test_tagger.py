@@ -2,7 +2,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import count, islice
+from itertools import islice
 
 import pytest
 from hypothesis import given
@@ -125,9 +125,12 @@ def test_results_are_the_same_alone_in_a_batch_and_across_threads(load):
     assert [list(text) for text in tagger.pipe(TEXTS * 3)] == alone * 3
 
 
-def test_an_endless_document_streams(tagger):
-    endless = RawText(Document("endless"), (f"{TEXTS[0]} " for _ in count()))
-    assert [len(sentence) for sentence in islice(tagger.tag([endless]), 3)] == [7, 7, 7]
+@pytest.mark.parametrize("filler", [TEXTS[0], "Qwx zzv qwx zzv qwx 12!"])
+def test_a_long_document_streams(filler, tagger):
+    pieces = iter([f"{TEXTS[0]} "] + [f"{filler} " * 100] * 1000)
+    sentences = tagger.tag([RawText(Document("long"), pieces)])
+    assert [len(sentence) for sentence in islice(sentences, 3)] == [7, 7, 7]
+    assert len(list(pieces)) > 800
 
 
 @pytest.mark.parametrize(

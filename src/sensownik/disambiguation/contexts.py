@@ -11,6 +11,9 @@ from sensownik.graph import Queries
 from sensownik.settings import Settings
 
 BATCH = 16_384  # tokens
+MAX_GAP = 1000
+"""A window does not reach over more tokens of sentences with no entry, so it never waits on them."""
+_ANY_DISTANCE = 2**40
 
 Matched = tuple[Sentence, Mentions]
 
@@ -23,52 +26,55 @@ class Batch(NamedTuple):
 
 def batches(matched: Iterable[Matched], settings: Settings, size: int = BATCH) -> Iterator[Batch]:
     """A sentence is held back until its right context has arrived, so `size` never changes a context."""
-    reach = {"window": settings.window, "sentence": 0, "document": 2**40}[settings.context]
+    reach = settings.window if settings.context == "window" else _ANY_DISTANCE
     pending: list[Matched] = []
-    before = np.empty(0, np.int64)  # the entries that precede `pending` in its first document
+    openers: list[bool] = []
+    before = np.empty(0, np.int64)  # the entries that precede `pending` in its first segment
     waiting, threshold = 0, size
-    for item in matched:
+    for item, opens in _segmented(matched, settings.context):
         if waiting >= threshold:
-            more = item[0].document is pending[-1][0].document
-            batch, before = _take(pending, before, reach, settings.context, more)
+            batch, before = _take(pending, openers, before, reach, more=not opens)
             if batch.sentences:
                 yield batch
-            del pending[: len(batch.sentences)]
+            del pending[: len(batch.sentences)], openers[: len(batch.sentences)]
             waiting = sum(1 + len(sentence) for sentence, _ in pending)
             threshold = max(size, 2 * waiting)
         pending.append(item)
+        openers.append(opens)
         waiting += 1 + len(item[0])
     if pending:
-        yield _take(pending, before, reach, settings.context, more=False)[0]
+        yield _take(pending, openers, before, reach, more=False)[0]
 
 
-def _take(pending: list[Matched], before: Array, reach: int, context: str, more: bool) -> tuple[Batch, Array]:
+def _segmented(matched: Iterable[Matched], context: str) -> Iterator[tuple[Matched, bool]]:
+    """Each sentence, and whether it opens a segment. No context leaves its segment."""
+    document, gap = None, 0
+    for sentence, mentions in matched:
+        cut = context == "sentence" or (context == "window" and gap > MAX_GAP)
+        yield (sentence, mentions), cut or sentence.document is not document
+        document, gap = sentence.document, 0 if mentions.entries else gap + 1 + len(sentence)
+
+
+def _take(
+    pending: list[Matched], openers: list[bool], before: Array, reach: int, more: bool
+) -> tuple[Batch, Array]:
     """The sentences whose contexts are complete, and the left context of the rest.
 
-    `more` says that the last document goes on after `pending`.
+    `more` says that the last segment goes on after `pending`.
     """
     entries = [entry for _, mentions in pending for entry in mentions.entries]
     sequence = np.concatenate([before, np.array(entries, np.int64)])
     sizes = np.array([len(mentions.entries) for _, mentions in pending])
     bounds = len(before) + pointers(sizes)
-    # No context leaves its segment, which is a sentence or a document.
-    opens = np.array(
-        [
-            place == 0 or context == "sentence" or sentence.document is not pending[place - 1][0].document
-            for place, (sentence, _) in enumerate(pending)
-        ]
-    )
+    opens = np.array([True, *openers[1:]])
     edges = np.concatenate([[0], bounds[1:-1][opens[1:]], bounds[-1:]])
     segments = np.cumsum(opens) - 1
-    ready = len(pending)
-    if more and context != "sentence":
-        complete = (segments < segments[-1]) | (bounds[1:] + reach <= len(sequence))
-        ready = int(complete.sum())
+    complete = (segments < segments[-1]) | (bounds[1:] + reach <= len(sequence))
+    ready = int(complete.sum()) if more else len(pending)
 
     targets = np.arange(len(before), bounds[ready])
     segment = np.repeat(segments[:ready], sizes[:ready])
-    starts, stops = edges[segment], edges[segment + 1]
-    if context == "window":
-        starts, stops = np.maximum(starts, targets - reach), np.minimum(stops, targets + reach + 1)
+    starts = np.maximum(edges[segment], targets - reach)
+    stops = np.minimum(edges[segment + 1], targets + reach + 1)
     carried = sequence[max(edges[-2], bounds[ready] - reach) : bounds[ready]] if more else sequence[:0]
     return Batch(pending[:ready], Queries(sequence, targets, starts, stops)), carried

@@ -30,7 +30,7 @@ class Polish:
     def __init__(self) -> None:
         self._morphology = Morphology()
         self._chooser = Chooser.shipped()
-        self._tokeniser = Tokeniser(self._morphology, Vocabulary(self._chooser.score))
+        self._idle: Tokeniser | None = None
         self._lock = threading.Lock()
         self._classified = Memo(self._classify)
 
@@ -62,21 +62,24 @@ class Polish:
     def _resolve(self, batch: list[Pending]) -> list[Sentence]:
         tagged = [sentence for sentence, span in batch if span is None]
         with self._lock:
-            if len(self._tokeniser.vocabulary) > _MAX_FORMS:
-                self._tokeniser = Tokeniser(self._morphology, Vocabulary(self._chooser.score))
+            # It is put back only on success: an interrupt may leave its columns half filled.
+            tokeniser = self._idle or Tokeniser(self._morphology, Vocabulary(self._chooser.score))
+            self._idle = None
             if raw := [(sentence, span) for sentence, span in batch if span]:
-                self._read_raw(raw)
+                self._read_raw(raw, tokeniser)
             if open_ := [
                 each for each in tagged if not all(lemma and tag for _, lemma, tag, _ in each.readings)
             ]:
-                self._fill_gaps(open_)
+                self._fill_gaps(open_, tokeniser)
+            if len(tokeniser.vocabulary) <= _MAX_FORMS:
+                self._idle = tokeniser
         for sentence in tagged:
             sentence.readings = list(map(self._classified.__getitem__, sentence.readings))
         return [sentence for sentence, span in batch if sentence.readings or span is None]
 
-    def _read_raw(self, batch: list[tuple[Sentence, Span]]) -> None:
-        vocabulary = self._tokeniser.vocabulary
-        forms, starts, bounds = self._tokeniser.tokenise(
+    def _read_raw(self, batch: list[tuple[Sentence, Span]], tokeniser: Tokeniser) -> None:
+        vocabulary = tokeniser.vocabulary
+        forms, starts, bounds = tokeniser.tokenise(
             [span.text for _, span in batch], [span.offset for _, span in batch]
         )
         readings, lengths, glued = vocabulary.read(
@@ -95,11 +98,9 @@ class Polish:
             sentence.readings = readings[first:stop]
             sentence.starts, sentence.ends = all_starts[first:stop], all_ends[first:stop]
 
-    def _fill_gaps(self, sentences: list[Sentence]) -> None:
-        vocabulary, bounds = self._tokeniser.vocabulary, pointers(map(len, sentences))
-        forms = self._tokeniser.forms_of(
-            [reading.text for each in sentences for reading in each.readings], bounds
-        )
+    def _fill_gaps(self, sentences: list[Sentence], tokeniser: Tokeniser) -> None:
+        vocabulary, bounds = tokeniser.vocabulary, pointers(map(len, sentences))
+        forms = tokeniser.forms_of([reading.text for each in sentences for reading in each.readings], bounds)
         ours, _, _ = vocabulary.read(forms, self._chooser.choose(vocabulary.lattice(forms), bounds))
         for sentence, (first, stop) in zip(sentences, pairwise(bounds.tolist()), strict=True):
             offered = sentence.original.candidates() if sentence.original else [[]] * len(sentence)
