@@ -1,0 +1,28 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import sensownik
+
+ROOT = Path(__file__).parents[1]
+
+
+def example(page, language):
+    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md"])
+def test_the_python_example_runs(page, starter_home, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("SENSOWNIK_HOME", str(starter_home))
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "a.txt").write_text("Mam zamek.")
+    exec(example(page, "python"), {})
+    assert "zamek zamek-3 [(Sense('zamek-3')" in capsys.readouterr().out
+
+
+def test_the_toml_example_is_a_wordnet(tmp_path):
+    (tmp_path / "terms.toml").write_text(example("docs/wordnets.md", "toml"), "utf-8")
+    wordnet = sensownik.add_wordnet(tmp_path / "terms.toml")
+    assert sensownik.describe(wordnet, wordnet.senses("zamek")[0]).relations == {"part of": ["kurtka"]}
