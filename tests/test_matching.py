@@ -7,7 +7,7 @@ import sensownik
 UNITS = {
     "n": "zamek, zamek błyskawiczny, zamek angielski, biała broń, dzieło sztuki, prawa człowieka, prawo, "
     "człowiek, dzieło, sztuka, czytanie, uczenie się, zabranie głosu, łódź, Łódź, wilk, Ala, Nowy Rok, rok, "
-    "to, nic, pan",
+    "to, nic, pan, rzecznik prasowa, rzecznik prasowy",
     "v": "dziać, dziać się, uczyć, uczyć się, chcieć, chcieć się, bać się, śmiać się, czytać, zwiedzać, być, "
     "zostać, zabrać głos, machnąć ... ręką, wziąć się w garść",
     "a": "błyskawiczny, ten, swój",
@@ -35,6 +35,7 @@ def tagger(tmp_path_factory):
         ("zamek, błyskawiczny", {"zamek": "zamek n", "błyskawiczny": "błyskawiczny a"}),
         ("Widzę zamek angielskiego króla", {"zamek": "zamek n"}),
         ("o białej broni", {"białej broni": "biała broń n"}),
+        ("o rzecznikach prasowych", {"rzecznikach prasowych": "rzecznik prasowy n"}),
         ("o dziełach sztuki", {"dziełach sztuki": "dzieło sztuki n"}),
         ("o prawach człowieka", {"prawach człowieka": "prawa człowieka n"}),
         ("o prawie człowieka", {"prawie": "prawo n", "człowieka": "człowiek n"}),

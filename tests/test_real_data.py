@@ -45,15 +45,22 @@ def test_the_index_agrees_with_the_exact_solver(tagger, home_with_plwordnet, pol
 
 
 def test_labelled_tokens_have_their_label_among_the_candidates(tagger, polish_data):
-    found = [
-        label in {sense.synset for sense, _ in token.ranking}
-        for sentence in tagger.tag_files(polish_data / "kpwr-dev")
-        for token, extra in zip(sentence, sentence.original.annotations(), strict=True)
-        for key, label in extra.items()
-        if key.startswith("sense:wsd_")
-    ]
-    assert len(found) == 1098
-    assert sum(found) / len(found) > 0.97
+    """The labels are for single words, also inside a multiword unit and on three pronouns."""
+    found, missed = 0, []
+    for sentence in tagger.tag_files(polish_data / "kpwr-dev"):
+        in_multiword = {position for token in sentence for position in token.span or ()}
+        for position, (token, extra) in enumerate(
+            zip(sentence, sentence.original.annotations(), strict=True)
+        ):
+            for label in (value for key, value in extra.items() if key.startswith("sense:wsd_")):
+                if label in {sense.synset for sense, _ in token.ranking}:
+                    found += 1
+                elif position not in in_multiword or (
+                    token.sense and token.sense.lemma == f"{token.lemma} się"
+                ):
+                    missed.append(token.lemma)
+    assert found > 1000
+    assert sorted(missed) == ["ktoś", "nic", "pewien"]
 
 
 def test_lemmas_from_raw_text(polish_data):

@@ -72,6 +72,8 @@ def build_phrases(entry_keys: Sequence[str], morphology: Morphology, progress: P
             rows.append((" ".join(parts), entry, head, lemma[0].isupper()))
             if pos == "v" and "się" in parts[head + 1 :]:  # się may stand before the verb, or away from it
                 rows.append((" ".join(part for part in parts if part != "się") + " +się", entry, head, False))
+    # The first of equal patterns wins, so "rzecznik prasowy" must come before "rzecznik prasowa".
+    rows.sort(key=lambda row: row[0].replace("~", "") != entry_keys[row[1]].partition("\t")[0])
     prefixes: set[str] = set()
     openings = np.zeros(_FILTER_SIZE, bool)
     for parts in (row[0].split(" ") for row in rows):
