@@ -76,3 +76,17 @@ def test_a_multiword_sits_on_its_main_token_and_ends_with_the_sentence(tagger):
     text = tagger("Oto zamek\n\nbłyskawiczny. Mam białą broń.")
     assert [token.span for token in text if token.sense] == [None, None, (1, 2)]
     assert (text[-2].text, text[-2].lemma, text[-3].sense) == ("broń", "broń", None)
+
+
+def test_a_name_with_a_lower_case_lemma_in_ccl_is_still_a_name(tagger, tmp_path):
+    tok = "<tok><orth>{}</orth><lex><base>{}</base><ctag>{}</ctag></lex></tok>".format
+    tokens = (
+        tok("Łódź", "łódź", "subst:sg:nom:f")
+        + tok("w", "w", "prep:loc")
+        + tok("Łodzi", "łódź", "subst:sg:loc:f")
+    )
+    (tmp_path / "a.xml").write_text(
+        f"<chunkList><chunk><sentence>{tokens}</sentence></chunk></chunkList>", "utf-8"
+    )
+    boat, _, city = next(tagger.tag_files(tmp_path / "a.xml"))
+    assert (boat.sense.name, city.sense.name, city.lemma) == ("łódź-1", "Łódź-1", "łódź")

@@ -11,10 +11,11 @@ from sensownik.document import RawText, Reading, Sentence
 from sensownik.progress import Progress
 from sensownik.text.memo import Memo
 from sensownik.text.polish.chooser import Chooser
+from sensownik.text.polish.features import is_whole_name, name_twins
 from sensownik.text.polish.matcher import PolishMatcher
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
 from sensownik.text.polish.sentences import Span, split_sentences
-from sensownik.text.polish.tags import UPOS_OF_CLASS, universal_pos, word_class
+from sensownik.text.polish.tags import TITLES, UPOS_OF_CLASS, universal_pos, word_class
 from sensownik.text.polish.tokens import Tokeniser, Tokens
 from sensownik.text.polish.vocabulary import Vocabulary
 from sensownik.wordnet import Wordnet
@@ -74,7 +75,10 @@ class Polish:
             if len(tokeniser.vocabulary) <= _MAX_FORMS:
                 self._idle = tokeniser
         for sentence in tagged:
-            sentence.readings = list(map(self._classified.__getitem__, sentence.readings))
+            inside = [False, *(before.text.isalpha() or before.text == "," for before in sentence.readings)]
+            sentence.readings = [
+                self._classified[key] for key in zip(sentence.readings, inside, strict=False)
+            ]
         return [sentence for sentence, span in batch if sentence.readings or span is None]
 
     def _read_raw(self, batch: list[tuple[Sentence, Span]], tokeniser: Tokeniser) -> None:
@@ -106,13 +110,23 @@ class Polish:
             offered = sentence.original.candidates() if sentence.original else [[]] * len(sentence)
             sentence.readings = list(map(_complete, sentence.readings, offered, ours[first:stop]))
 
-    def _classify(self, reading: Reading) -> Reading:
+    def _classify(self, key: tuple[Reading, bool]) -> Reading:
         """Add the universal part of speech where a tagged file has none."""
+        reading, inside_sentence = key
         if reading.upos:
             return reading
         lemma = normalise(bare_lemma(reading.lemma))
         if reading.tag.startswith("brev"):
             return reading._replace(upos=self._morphology.expansion_pos(lemma))
+        if (
+            inside_sentence
+            and reading.text.istitle()
+            and lemma not in TITLES
+            and reading.tag.startswith("subst")
+        ):
+            # Taggers often give "w Łodzi" the lemma "łódź".
+            twins = name_twins(self._morphology.analyse(normalise(reading.text)))
+            lemma = lemma.title() if is_whole_name(twins.get(lemma, [])) else lemma
         return reading._replace(upos=universal_pos(lemma, reading.tag))
 
 
