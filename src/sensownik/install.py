@@ -42,7 +42,6 @@ def install(
         tagger = Tagger(Wordnet(folder, name), Settings(), progress)
         progress("Compiling for this machine", None)
         tagger.warm_up()
-        del tagger  # Windows cannot rename a folder with mapped files
     if release:
         path.unlink(missing_ok=True)
     return catalog.open(name)

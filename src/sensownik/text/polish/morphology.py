@@ -1,4 +1,4 @@
-"""Morfeusz 2, asked about one word form at a time."""
+"""Morfeusz 2, asked about word forms out of context."""
 
 import re
 import threading

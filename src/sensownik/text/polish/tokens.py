@@ -145,9 +145,8 @@ class Tokeniser:
             analyses = [analysis for analysis in analyses if analysis.lemma == word] or analyses
         elif setting == _NUMBERED and {analysis.tag[:4] for analysis in analyses} <= {"subs", "brev"}:
             analyses = [analysis for analysis in analyses if analysis.tag.startswith("brev")] or analyses
-        elif setting == _HYPHENATED and word.endswith(
-            "o"
-        ):  # the "biało" of "biało-czerwony" exists only there
+        elif setting == _HYPHENATED and word.endswith("o"):
+            # The "biało" of "biało-czerwony" exists only before a hyphen.
             bound = [each for each in self._morphology.analyse(f"{word}-biały") if each.tag == "adja"]
             analyses = [each._replace(tail=()) for each in bound if len(each.tail) == 2] or analyses
         form = self._in_context[text, opening, setting] = self._add(text, word, opening, analyses)
