@@ -1,6 +1,6 @@
 """Text on its way through: sentences in columns, and the tokens that users see."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from types import MappingProxyType
@@ -18,6 +18,19 @@ class Reading(NamedTuple):
     lemma: str = ""
     tag: str = ""
     upos: str = ""
+
+
+class Given(NamedTuple):
+    """What the input itself says a token stands for. It overrides the analysis."""
+
+    lemma: str = ""
+    """The wordnet's lemma. An underscore may stand for a space."""
+    pos: str = ""
+    """n, v, a or r. Empty means any."""
+    senses: tuple[tuple[str, float], ...] = ()
+    """The only candidates, as references that `find_senses` reads, with their weights. One is a pin."""
+    weight: float = 1.0
+    """How much the token counts in other words' contexts."""
 
 
 class Mentions(NamedTuple):
@@ -91,6 +104,12 @@ class Sentence:
     opens_paragraph: bool = False
     original: Original | None = None
     choices: Choices = _NO_CHOICES
+    given: Mapping[int, Given] | None = None
+    """By position."""
+    closed: bool = False
+    """Only the tokens in `given` are words, so the sentence needs no analysis."""
+    targets: Container[int] | None = None
+    """The positions that are to get a sense, if not all. The others only serve as context."""
 
     def append(self, reading: Reading, start: int, length: int) -> None:
         self.readings.append(reading)

@@ -59,6 +59,8 @@ class Sense:
     wordnet: str
     row: int = field(compare=False)
     """Its place in this store's unit columns."""
+    concepts: tuple[str, ...] = field(default=(), compare=False)
+    """The SUMO concepts that its synset is mapped to, the closest first."""
 
     def __str__(self) -> str:
         return self.name
@@ -103,12 +105,28 @@ class Wordnet:
         """The number of each entry, by its `entry_key`."""
         return dict(zip(self.entry_keys.tolist(), range(len(self.entry_keys)), strict=True))
 
+    @cached_property
+    def synset_rows(self) -> dict[str, int]:
+        """The row of each synset, by its id."""
+        return dict(zip(self._synset_ids.tolist(), range(len(self._synset_ids)), strict=True))
+
+    @cached_property
+    def unit_rows(self) -> dict[str, int]:
+        """The row of each unit, by its id."""
+        return dict(zip(self._unit_ids.tolist(), range(len(self._unit_ids)), strict=True))
+
+    def entry(self, lemma: str, pos: str) -> int | None:
+        """The number of an entry. An underscore may stand for a space, and English ignores letter case."""
+        lemma = " ".join(unicodedata.normalize("NFC", lemma).split())
+        lemma = lemma.lower() if self.info["language"] == "en" else lemma
+        found = self.entries.get(entry_key(lemma, pos))
+        return self.entries.get(entry_key(lemma.replace("_", " "), pos)) if found is None else found
+
     def senses(self, lemma: str, pos: str | None = None) -> list[Sense]:
-        """The senses of `lemma`, in this letter case, by part of speech and number. Empty if it has none."""
+        """The senses of `lemma`, by part of speech and number. Empty if it has none."""
         if pos is not None and pos not in PARTS_OF_SPEECH:
             raise SensownikError(f"There is no part of speech {pos!r}. Use n, v, a or r.")
-        lemma = " ".join(unicodedata.normalize("NFC", lemma).split())
-        found = (self.entries.get(entry_key(lemma, each)) for each in ([pos] if pos else PARTS_OF_SPEECH))
+        found = (self.entry(lemma, each) for each in ([pos] if pos else PARTS_OF_SPEECH))
         return [sense for entry in found if entry is not None for sense in self._entry_senses(entry)]
 
     def _entry_senses(self, entry: int) -> tuple[Sense, ...]:
