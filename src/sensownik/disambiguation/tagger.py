@@ -83,7 +83,7 @@ class Tagger:
 
     def warm_up(self) -> None:
         """Compile the kernels now. Numba caches them, so that later processes start quickly."""
-        self("Start.")
+        list(self.pipe(["Start."] if self._language.reads_raw_text else []))
         self._scorer.score(Queries(*np.array([[0], [0], [0], [1]], np.int64)))
 
     def _choose(self, batch: Batch) -> Iterator[Sentence]:

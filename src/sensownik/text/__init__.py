@@ -4,9 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Protocol
 
 from sensownik.document import Mentions, RawText, Sentence
-from sensownik.errors import SensownikError
 from sensownik.progress import Progress
-from sensownik.text.polish import Polish
+from sensownik.text.generic import Generic
 from sensownik.wordnet import Wordnet
 
 __all__ = ["Language", "Matcher", "language_for"]
@@ -14,13 +13,18 @@ __all__ = ["Language", "Matcher", "language_for"]
 
 class Matcher(Protocol):
     def __call__(self, sentences: Sequence[Sentence]) -> list[Mentions]:
-        """Each sentence's words that the wordnet has an entry for, in order."""
+        """Each sentence's words that the wordnet has an entry for, in order. A closed one has none."""
         ...
 
 
 class Language(Protocol):
+    reads_raw_text: bool
+
     def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
-        """Split and analyse raw text, in batches. In tagged sentences, fill in only what is missing."""
+        """Split and analyse raw text, in batches. In tagged sentences, fill in only what is missing.
+
+        A closed sentence passes through untouched.
+        """
         ...
 
     def lemmas(self, word: str) -> list[str]:
@@ -31,8 +35,8 @@ class Language(Protocol):
 
 
 def language_for(wordnet: Wordnet) -> Language:
-    if (code := wordnet.info["language"]) != "pl":
-        raise SensownikError(
-            f"The wordnet {wordnet.name!r} is in {code!r}, and Sensownik analyses only Polish (pl)."
-        )
-    return Polish()
+    if wordnet.info["language"] == "pl":
+        from sensownik.text.polish import Polish
+
+        return Polish()
+    return Generic(wordnet)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -28,12 +29,17 @@ Pending = tuple[Sentence, Span | None]
 
 
 class Polish:
+    reads_raw_text = True
+
     def __init__(self) -> None:
         self._morphology = Morphology()
-        self._chooser = Chooser.shipped()
         self._idle: Tokeniser | None = None
         self._lock = threading.Lock()
         self._classified = Memo(self._classify)
+
+    @cached_property
+    def _chooser(self) -> Chooser:
+        return Chooser.shipped()
 
     def lemmas(self, word: str) -> list[str]:
         return list(dict.fromkeys(analysis.lemma for analysis in self._morphology.analyse(normalise(word))))
@@ -61,7 +67,9 @@ class Polish:
                 yield item, None
 
     def _resolve(self, batch: list[Pending]) -> list[Sentence]:
-        tagged = [sentence for sentence, span in batch if span is None]
+        if all(sentence.closed for sentence, _ in batch):
+            return [sentence for sentence, _ in batch]
+        tagged = [sentence for sentence, span in batch if span is None and not sentence.closed]
         with self._lock:
             # It is put back only on success: an interrupt may leave its columns half filled.
             tokeniser = self._idle or Tokeniser(self._morphology, Vocabulary(self._chooser.score))

@@ -62,6 +62,11 @@ class PolishMatcher:
         self._words = Memo(self._word, 300_000)
 
     def __call__(self, sentences: Sequence[Sentence]) -> list[Mentions]:
+        open_ = [sentence for sentence in sentences if not sentence.closed]
+        found = iter(self._match(open_) if open_ else ())
+        return [Mentions([], [], {}) if sentence.closed else next(found) for sentence in sentences]
+
+    def _match(self, sentences: Sequence[Sentence]) -> list[Mentions]:
         """Positions here count through the whole batch. Only tokens that need it are looked at singly."""
         readings = list(chain.from_iterable(sentence.readings for sentence in sentences))
         words = list(map(self._words.__getitem__, readings))

@@ -1,0 +1,48 @@
+"""The `Language` of any wordnet that has no analyser: it takes text that is already tagged."""
+
+from collections.abc import Iterable, Iterator
+
+from sensownik.document import RawText, Sentence
+from sensownik.errors import SensownikError
+from sensownik.progress import Progress
+from sensownik.text.lexicon import LexiconMatcher
+from sensownik.wordnet import Wordnet
+
+_BATCH = 5000  # tokens
+
+
+class Generic:
+    reads_raw_text = False
+
+    def __init__(self, wordnet: Wordnet) -> None:
+        self._name, self._code = wordnet.name, wordnet.info["language"]
+
+    def lemmas(self, word: str) -> list[str]:
+        return list(dict.fromkeys([word, word.lower()]))
+
+    def matcher(self, wordnet: Wordnet, progress: Progress) -> LexiconMatcher:
+        return LexiconMatcher(wordnet)
+
+    def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
+        batch: list[Sentence] = []
+        size = 0
+        for item in items:
+            if isinstance(item, RawText):
+                raise SensownikError(f"{item.document.name} is raw text, but {self._obstacle()}")
+            batch.append(item)
+            size += 1 + len(item)
+            if size >= _BATCH:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    def _obstacle(self) -> str:
+        if self._code == "und":
+            return (
+                f"the wordnet {self._name!r} does not say what language it is in. Add it again with "
+                f"--language: sensownik wordnet add SOURCE --name {self._name} --language CODE --replace"
+            )
+        return (
+            f"the wordnet {self._name!r} is in {self._code!r}, and Sensownik analyses only Polish and "
+            "English. Tag the text into CoNLL-U first, with lemmas and UPOS, and pass that file."
+        )
