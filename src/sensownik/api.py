@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress, silent
-from sensownik.settings import Settings
+from sensownik.settings import make_settings
 from sensownik.wordnet import Catalog, Wordnet
 
 if TYPE_CHECKING:
@@ -22,14 +22,16 @@ Home = str | os.PathLike[str] | None
 def load(
     wordnet: str | None = None, *, home: Home = None, progress: Progress = silent, **settings: Any
 ) -> "Tagger":
-    """A tagger over the named wordnet, or the default one. `settings` are the fields of `Settings`.
+    """A tagger over the named wordnet, or the default one.
+
+    The other keywords are the fields of `Settings`, a `preset`, and `settings`, the path of a TOML file.
 
     >>> for token in load(method="w2w")("Mam zamek w kurtce."):
     ...     print(token.text, token.sense, token.ranking)
     """
     from sensownik.disambiguation import Tagger
 
-    chosen = Settings(**settings)
+    chosen = make_settings(**settings)
     return Tagger(open_wordnet(wordnet, home=home, progress=progress), chosen, progress)
 
 

@@ -12,6 +12,7 @@ import typer
 
 from sensownik import formats
 from sensownik.api import load
+from sensownik.cli.options import with_settings
 from sensownik.cli.terminal import WordnetOption, say, show_notice, showing_progress
 from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
@@ -19,13 +20,9 @@ from sensownik.files import plain_name
 from sensownik.formats import INPUT_FORMATS, OUTPUT_FORMATS, InputFile
 from sensownik.formats.inputs import STANDARD_INPUT, check_options
 from sensownik.progress import Progress, silent
-from sensownik.settings import BACKENDS, CONTEXTS, METHODS, Settings
 
 
-def _setting(help_: str, metavar: str) -> Any:
-    return typer.Option(help=help_, metavar=metavar, rich_help_panel="PageRank")
-
-
+@with_settings
 def tag(
     paths: Annotated[
         list[str] | None,
@@ -52,17 +49,8 @@ def tag(
         str | None, typer.Option(metavar="|".join(INPUT_FORMATS), help="By default, as the content says.")
     ] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")] = "utf-8",
-    method: Annotated[str, _setting("The PageRank variant.", "|".join(METHODS))] = Settings.method,
-    context: Annotated[
-        str, _setting("The words that inform a choice.", "|".join(CONTEXTS))
-    ] = Settings.context,
-    window: Annotated[int, _setting("Content words on each side of the target.", "N")] = Settings.window,
-    damping: Annotated[float, _setting("Another value builds its own index, once.", "C")] = Settings.damping,
-    iterations: Annotated[int | None, _setting("Stop after N rounds. Selects the exact solver.", "N")] = None,
-    tolerance: Annotated[
-        float | None, _setting("Stop at this L1 change. Selects the exact solver.", "T")
-    ] = None,
-    backend: Annotated[str | None, _setting("By default, the index.", "|".join(BACKENDS))] = None,
+    *,
+    chosen: dict[str, Any],
 ) -> None:
     """Give each word of a text its sense."""
     if text is not None and paths:
@@ -78,17 +66,7 @@ def tag(
     jobs = _plan(files, output, format_)
     gc.set_threshold(200_000, 20, 100)  # at its default pace, the collector takes a seventh of the time
     with showing_progress() as progress:
-        tagger = load(
-            wordnet,
-            progress=progress,
-            method=method,
-            context=context,
-            window=window,
-            damping=damping,
-            iterations=iterations,
-            tolerance=tolerance,
-            backend=backend,
-        )
+        tagger = load(wordnet, progress=progress, **chosen)
     show_notice(tagger.wordnet)
     if skipped:
         say(f"Passed over {len(skipped):,} file(s), such as {skipped[0]}. Name them to tag them.")
