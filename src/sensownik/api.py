@@ -1,6 +1,8 @@
 """The library's entry points."""
 
 import os
+from collections.abc import Iterable
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sensownik.errors import SensownikError
@@ -14,7 +16,9 @@ if TYPE_CHECKING:
 FIRST_WORDNET = "starter"
 """The packaged source that is installed and used until the user adds a wordnet."""
 
-Home = str | os.PathLike[str] | None
+File = str | os.PathLike[str]
+Files = File | Iterable[File]
+Home = File | None
 
 # Tagging and installing are imported late: Numba and Morfeusz would slow the commands that need neither.
 
@@ -56,16 +60,30 @@ def add_wordnet(
     name: str | None = None,
     sha256: str | None = None,
     replace: bool = False,
+    base: File | None = None,
+    edges: Files = (),
+    sumo: Files = (),
+    sumo_mapping: Files = (),
+    language: str | None = None,
     home: Home = None,
     progress: Progress = silent,
 ) -> Wordnet:
     """Compile and index a wordnet, and make it the default. If this fails, nothing has changed.
 
     `source` is a file, a URL with its `sha256`, `"plwordnet"` for the official release, or `"starter"`.
+    docs/wordnets.md describes the other files that it can be joined with.
     """
     from sensownik.install import install
+    from sensownik.wordnet.sources import Extras
 
     catalog = Catalog(home)
-    wordnet = install(catalog, source, name=name, sha256=sha256, replace=replace, progress=progress)
+    extras = Extras(Path(base) if base else None, _paths(edges), _paths(sumo), _paths(sumo_mapping), language)
+    wordnet = install(
+        catalog, source, name=name, sha256=sha256, replace=replace, extras=extras, progress=progress
+    )
     catalog.use(wordnet.name)
     return wordnet
+
+
+def _paths(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))

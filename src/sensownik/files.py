@@ -1,23 +1,29 @@
-"""Reading files as blocks of bytes or text, and replacing them only on success."""
+"""Reading files as blocks, lines or rows, and replacing them only on success."""
 
 import bz2
 import codecs
+import csv
 import gzip
 import hashlib
 import lzma
 import os
+import re
 import secrets
 import shutil
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import IO, cast
 
 from sensownik.errors import SensownikError
 
 BLOCK = 1 << 16
+MAX_LINE = 10_000_000  # characters
+_LINE_END = re.compile(r"\r*\n|\r+")
 COMPRESSORS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 
@@ -59,6 +65,50 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: 
         if isinstance(error, UnicodeDecodeError):
             line += error.object.count(b"\n", 0, error.start)
         raise SensownikError(f"{name}, line {line}: this is not {encoding} text. {remedy}") from error
+
+
+def lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
+    """The lines of what `decode` gives, numbered from 1, and last an empty one."""
+    rest, number = "", 1
+    for piece in chain(pieces, ["\n\n"]):
+        text = rest + piece
+        whole = text.rstrip("\r")  # the next piece may begin with the \n of this line end
+        *found, rest = _LINE_END.split(whole) if "\r" in whole else whole.split("\n")
+        if "\ufeff" in whole:  # files joined with cat
+            found = [line.removeprefix("\ufeff") for line in found]
+        yield from enumerate(found, number)
+        rest, number = rest + text[len(whole) :], number + len(found)
+        if len(rest) > MAX_LINE:
+            raise SensownikError(
+                f"{name}, line {number}: a line is past the limit of {MAX_LINE:,} characters. "
+                "Check that this is the right file."
+            )
+
+
+def file_blocks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as stream:
+        yield from read_blocks(stream, str(path))
+
+
+def file_lines(path: Path) -> Iterator[tuple[int, str]]:
+    return lines(decode(file_blocks(path), str(path)), str(path))
+
+
+def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
+    """The trimmed cells of each line that is not empty or a # comment, less empty ones at its end.
+
+    The first line's separator holds: a tab, or else a semicolon, a comma or a space.
+    """
+    separator = ""
+    for number, line in file_lines(path):
+        if line.strip(" \t;,") and not line.startswith("#"):
+            separator = separator or next((each for each in "\t;," if each in line), " ")
+            line = unicodedata.normalize("NFC", line).rstrip(f"{separator} ")
+            try:
+                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+            except csv.Error as error:
+                raise SensownikError(f"{path}, line {number}: {error}. Mend the line.") from error
+            yield number, [cell.strip() for cell in cells]
 
 
 @contextmanager

@@ -13,7 +13,9 @@ from sensownik.settings import Settings
 from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.download import RELEASES, Release, download
 from sensownik.wordnet.draft import write_store
-from sensownik.wordnet.sources import PACKAGED, read_source
+from sensownik.wordnet.sources import PACKAGED, Extras, read_wordnet
+
+_NO_EXTRAS = Extras()
 
 
 def install(
@@ -23,6 +25,7 @@ def install(
     name: str | None = None,
     sha256: str | None = None,
     replace: bool = False,
+    extras: Extras = _NO_EXTRAS,
     progress: Progress = silent,
 ) -> Wordnet:
     """See `sensownik.add_wordnet`. This leaves the default wordnet as it is."""
@@ -32,12 +35,14 @@ def install(
         path = Path(Path(urlsplit(source).path).name or "wordnet")
         release = Release(source, sha256 or "", path.name)
     if name is None:
-        name = re.sub(r"[^\w.-]+", "-", plain_name(path).stem)[:64].strip(".-")
+        stem = path.resolve().name if os.path.isdir(path) else plain_name(path).stem  # noqa: PTH112
+        name = re.sub(r"[^\w.-]+", "-", stem)[:64].strip(".-")
+    extras.check()
 
     with catalog.adding(name, replace) as folder:
         if release:
             path = download(release, catalog.home / "downloads", progress)
-        _compile(path, folder, release, sha256, progress)
+        _compile(path, folder, release, sha256, extras, progress)
         # Tagging once builds the index and the phrase table, and compiles the kernels into Numba's cache.
         tagger = Tagger(Wordnet(folder, name), Settings(), progress)
         progress("Compiling for this machine", None)
@@ -48,16 +53,16 @@ def install(
 
 
 def _compile(
-    path: Path, folder: Path, release: Release | None, sha256: str | None, progress: Progress
+    path: Path, folder: Path, release: Release | None, sha256: str | None, extras: Extras, progress: Progress
 ) -> None:
-    if not path.is_file():
+    if not (path.is_file() or path.is_dir()):
         raise SensownikError(
             f"{path}: there is no such file. Name a wordnet file, or plwordnet to download that."
         )
-    digest = sha256_of(path)
+    digest = sha256_of(path) if path.is_file() else ""
     if sha256 and digest != sha256.lower():
         raise SensownikError(f"{path}: its SHA-256 hash is {digest}, not {sha256}. Download it again.")
-    draft = read_source(path, progress)
+    draft = read_wordnet(path, extras, progress)
     draft.info["sha256"] = digest
     if release and release.version:
         draft.info["version"] = release.version

@@ -63,7 +63,7 @@ class Settings:
     coarse: str | None = _setting(
         None, "Method", "The concepts. By default SUMO's, and domains for domain-boost.", ("sumo", "domains")
     )
-    domains: str | os.PathLike[str] | None = _setting(
+    domains: str | os.PathLike[str] | None = _setting(  # noqa: RUF009
         None, "Method", "Your own domains: a synset or sense, then its domains, on each line.", Path
     )
     domain_boost: float = _setting(0.0, "Method", "Favour senses in the context's domain by this.", float)

@@ -18,7 +18,7 @@ _SPECS = {
     **SPECS,
 }
 _METAVARS = {int: "N", float: "X", Path: "FILE", dict: "NAME=X"}
-_TYPES = {Path: str, dict: list[str]}
+_TYPES: dict[type, Any] = {Path: str, dict: list[str]}
 _WEIGHT = re.compile(r"\s*(.+?)\s*=\s*(\d*[.,]?\d+(?:[eE]-?\d+)?)\s*(?:[,;]|$)")
 
 

@@ -58,6 +58,8 @@ def _lines(description: Description, limit: int | None) -> Iterator[str]:
     if description.gloss:
         yield f"  {description.gloss}"
     yield from (f"  example: {example}" for example in description.examples[:limit])
+    if sense.concepts:
+        yield f"  SUMO: {', '.join(sense.concepts)}"
     if description.hypernyms:
         yield f"  is a: {' < '.join(description.hypernyms)}"
     yield from (f"  English: {text}" for text in description.english[:limit])

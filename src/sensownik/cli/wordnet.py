@@ -18,7 +18,8 @@ def _summary(wordnet: Wordnet) -> str:
     title = " ".join(filter(None, (info.get("title"), info.get("version"), f"from {info['source']}")))
     english = f" ({counts['foreign_units']:,} English)" if counts["foreign_units"] else ""
     sizes = f"{counts['synsets']:,} synsets, {counts['units']:,} units{english}"
-    return printable(f"{title}: {sizes}, {counts['relations']:,} relations")
+    concepts = f", {len(wordnet.concepts):,} SUMO concepts" if wordnet.concepts else ""
+    return printable(f"{title}: {sizes}, {counts['relations']:,} relations{concepts}")
 
 
 @app.command()
@@ -26,7 +27,8 @@ def add(
     source: Annotated[
         str,
         typer.Argument(
-            help="A file (plWordNet XML, MySQL dump or TOML), a URL, or plwordnet to download it."
+            help="plwordnet to download it, a URL, Princeton's folder, or a file: plWordNet's XML or MySQL "
+            "dump, WN-LMF, an OMW tab file, a UKB dictionary or TOML."
         ),
     ],
     name: Annotated[str | None, typer.Option(help="What to call it. By default, the file's name.")] = None,
@@ -34,14 +36,43 @@ def add(
         str | None, typer.Option(help="The hash that the file must have. A URL needs one.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a wordnet of the same name.")] = False,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="The wordnet that it was built on, such as Princeton's."),
+    ] = None,
+    edges: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="More edges: a UKB graph or a table. Repeatable.")
+    ] = None,
+    sumo: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="A KIF file of SUMO. Repeatable.")
+    ] = None,
+    sumo_mapping: Annotated[
+        list[str] | None, typer.Option(metavar="FILE", help="Its synsets' SUMO concepts. Repeatable.")
+    ] = None,
+    language: Annotated[
+        str | None, typer.Option(metavar="CODE", help="Its language, where the file does not say: pl, en...")
+    ] = None,
 ) -> None:
     """Compile and index a wordnet, and make it the default."""
     with showing_progress(at_once=True) as progress:
-        wordnet = add_wordnet(source, name=name, sha256=sha256, replace=replace, progress=progress)
+        wordnet = add_wordnet(
+            source,
+            name=name,
+            sha256=sha256,
+            replace=replace,
+            base=base,
+            edges=edges or (),
+            sumo=sumo or (),
+            sumo_mapping=sumo_mapping or (),
+            language=language,
+            progress=progress,
+        )
     print(f"Added {wordnet.name}, now the default. {_summary(wordnet)}.")
     units, relations = wordnet.counts["dropped_units"], wordnet.counts["dropped_relations"]
     if units or relations:
         print(f"Left out {units:,} units in no synset and {relations:,} repeated or dangling relations.")
+    for remark in wordnet.remarks:
+        print(printable(remark))
 
 
 @app.command("list")

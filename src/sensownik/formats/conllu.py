@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from sensownik import files
 from sensownik.document import Document, Reading, Sentence, Token
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
@@ -17,7 +18,6 @@ _WORDNET = "# wordnet = "
 _ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*new(?:par|doc)\b")
-_LINE_END = re.compile(r"\r*\n|\r+")
 
 
 @dataclass
@@ -53,24 +53,9 @@ def read_conllu(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
         yield sentence
 
 
-def _lines(pieces: Iterable[str]) -> Iterator[str]:
-    """The lines, then an empty one. A line past the limit comes cut, for the caller to refuse."""
-    rest = ""
-    for piece in pieces:
-        text = rest + piece
-        whole = text.rstrip("\r")  # the next piece may begin with the \n of this line end
-        *lines, rest = _LINE_END.split(whole)
-        rest += text[len(whole) :]
-        yield from lines
-        if len(rest) > MAX_SENTENCE:
-            break
-    yield from (rest.rstrip("\r"), "")
-
-
 def _blocks(pieces: Iterable[str], name: str) -> Iterator[ConlluOriginal]:
     block, size = ConlluOriginal(), 0
-    for number, line in enumerate(_lines(pieces), 1):
-        line = line.removeprefix("\ufeff")  # files joined with cat
+    for number, line in files.lines(pieces, name):
         size += len(line)
         if size > MAX_SENTENCE:
             raise SensownikError(

@@ -12,7 +12,18 @@ import numpy as np
 from sensownik.arrays import Array, Strings, pointers, save_arrays
 from sensownik.errors import SensownikError
 from sensownik.files import replacing
-from sensownik.wordnet.store import FORMAT_VERSION, METADATA, PARTS_OF_SPEECH, Notes, RelationType, entry_key
+from sensownik.wordnet.gwa import offset_in
+from sensownik.wordnet.store import (
+    FORMAT_VERSION,
+    METADATA,
+    PARTS_OF_SPEECH,
+    Notes,
+    RelationType,
+    entry_key,
+    fold,
+)
+
+MAX_COUNT = 2**31 - 1
 
 
 class Unit(NamedTuple):
@@ -29,6 +40,8 @@ class Unit(NamedTuple):
 class Synset(NamedTuple):
     artificial: bool = False
     notes: Notes = Notes()
+    ili: str = ""
+    """Its id in the interlingual index, by which it finds its like in another wordnet."""
 
 
 @dataclass
@@ -44,6 +57,32 @@ class Draft:
     synset_relations: list[tuple[str, str, str]] = field(default_factory=list)
     """(source, target, type), as are `unit_relations`."""
     unit_relations: list[tuple[str, str, str]] = field(default_factory=list)
+    weights: dict[tuple[str, str, str], float] = field(default_factory=dict)
+    """Of the synset relations that have one."""
+    concept_links: list[tuple[str, str]] = field(default_factory=list)
+    mapping: list[tuple[str, int, str]] = field(default_factory=list)
+    """(synset, how loose the fit is, concept)"""
+    needs_base: bool = False
+    """Its relations are those of another wordnet."""
+    bare: bool = False
+    """Edge files are its graph, and may add synsets."""
+    remarks: list[str] = field(default_factory=list)
+    """What the user should know of how the files were read."""
+
+    def synset_aliases(self) -> dict[str, str]:
+        """The synset for each name that another file may use: an id, a Princeton offset or a sense."""
+        aliases: dict[str, str] = {}
+        for synset, id_ in self.members:
+            if (unit := self.units.get(id_)) and synset in self.synsets and not unit.foreign:
+                name = f"{unit.lemma}-{unit.number}"
+                aliases[name] = (
+                    synset if aliases.get(name, synset) == synset else ""
+                )  # in two parts of speech
+                aliases[id_] = "" if id_.isdecimal() else synset  # plWordNet's two kinds of id overlap
+        for id_ in self.synsets:
+            if offset := offset_in(id_):
+                aliases[offset] = aliases[offset.replace("-a", "-s")] = id_
+        return {alias: id_ for alias, id_ in aliases.items() if id_} | {id_: id_ for id_ in self.synsets}
 
 
 def write_store(draft: Draft, folder: Path, source: str) -> None:
@@ -65,7 +104,9 @@ def write_store(draft: Draft, folder: Path, source: str) -> None:
     for row in sorted(range(len(units)), key=lambda row: units[row].number):
         synset = owner[unit_ids[row]]
         if lemmas[row] and not units[row].foreign and not synsets[synset].artificial:
-            entries[entry_key(lemmas[row], units[row].pos)].setdefault(synset, row)
+            entries[entry_key(fold(lemmas[row], draft.info["language"]), units[row].pos)].setdefault(
+                synset, row
+            )
     if not entries:
         raise SensownikError(f"{source}: no synset in it holds a word. Check that it is a whole wordnet.")
     keys = sorted(entries)
@@ -99,6 +140,8 @@ def write_store(draft: Draft, folder: Path, source: str) -> None:
             **Strings.pack("entry.key", keys),
             "entry.pointer": pointers(len(entries[key]) for key in keys),
             "entry.units": np.array([row for key in keys for row in entries[key].values()], np.int32),
+            **_weights(draft, synset_links, synset_ids, list(types)),
+            **_concepts(draft, synset_row),
         },
     )
     relations = synset_links.shape[1] + unit_links.shape[1]
@@ -113,6 +156,7 @@ def write_store(draft: Draft, folder: Path, source: str) -> None:
             "dropped_units": len(draft.units) - len(units),
             "dropped_relations": len(draft.synset_relations) + len(draft.unit_relations) - relations,
         },
+        "remarks": draft.remarks,
         "relation_types": [type_._asdict() for type_ in types.values()],
     }
     with replacing(folder / METADATA) as file:
@@ -125,6 +169,30 @@ def _notes(table: str, notes: list[Notes]) -> dict[str, Array]:
         **Strings.pack(f"{table}.examples", ("\n".join(note.examples) for note in notes)),
         **Strings.pack(f"{table}.register", (note.register for note in notes)),
         **Strings.pack(f"{table}.url", (note.url for note in notes)),
+    }
+
+
+def _weights(draft: Draft, links: Array, synset_ids: list[str], type_ids: list[str]) -> dict[str, Array]:
+    if not draft.weights:
+        return {}
+    edges = ((synset_ids[a], synset_ids[b], type_ids[type_]) for a, b, type_ in links.T.tolist())
+    return {"synset.weights": np.array([draft.weights.get(edge, 1) for edge in edges], np.float32)}
+
+
+def _concepts(draft: Draft, synset_row: dict[str, int]) -> dict[str, Array]:
+    if not draft.mapping:
+        return {}
+    names = sorted(
+        {name for link in draft.concept_links for name in link} | {row[2] for row in draft.mapping}
+    )
+    number = {name: row for row, name in enumerate(names)}
+    links = sorted({(number[a], number[b]) for a, b in draft.concept_links})
+    closest_first = sorted((synset_row[id_], fit, number[name]) for id_, fit, name in draft.mapping)
+    mapping = list(dict.fromkeys((synset, concept) for synset, _, concept in closest_first))
+    return {
+        **Strings.pack("concept.name", names),
+        "concept.links": np.array(links, np.int32).reshape(-1, 2).T.copy(),
+        "concept.mapping": np.array(mapping, np.int32).T.copy(),
     }
 
 

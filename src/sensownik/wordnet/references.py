@@ -14,6 +14,8 @@ def find_senses(wordnet: Wordnet, reference: str, lemma: str = "", pos: str = ""
         found = wordnet.members(row)
     elif not reference.isdecimal() and (row := wordnet.unit_rows.get(reference)) is not None:
         found = [wordnet.sense_at(row)]  # a bare number is a synset: plWordNet's two kinds of id overlap
+    elif reference.endswith("-s") and (row := wordnet.synset_rows.get(f"{reference[:-1]}a")) is not None:
+        found = wordnet.members(row)  # a satellite adjective
     else:
         name, _, number = reference.rpartition("-")
         found = [sense for sense in wordnet.senses(name) if str(sense.number) == number]

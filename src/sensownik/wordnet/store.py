@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from filelock import FileLock
 
-from sensownik.arrays import Array, ArrayFolder, Strings, save_arrays
+from sensownik.arrays import Array, ArrayFolder, Strings, pointers, save_arrays
 from sensownik.errors import SensownikError
 
 FORMAT_VERSION = 1
@@ -23,6 +23,11 @@ PARTS_OF_SPEECH = ("n", "v", "a", "r")
 def entry_key(lemma: str, pos: str) -> str:
     """An entry is a lemma in one part of speech, with its candidate senses."""
     return f"{lemma}\t{pos}"
+
+
+def fold(lemma: str, language: str) -> str:
+    """English wordnets number the senses of *English* and *english* together."""
+    return lemma.lower() if language == "en" else lemma
 
 
 class Notes(NamedTuple):
@@ -84,6 +89,7 @@ class Wordnet:
                 )
             self.info: dict[str, str] = metadata["info"]
             self.counts: dict[str, int] = metadata["counts"]
+            self.remarks: list[str] = metadata.get("remarks", [])
             self.relation_types = [RelationType(**type_) for type_ in metadata["relation_types"]]
         except (FileNotFoundError, ValueError, KeyError, TypeError) as error:
             raise SensownikError(f"{folder / METADATA} is missing or damaged. {remedy}") from error
@@ -115,10 +121,23 @@ class Wordnet:
         """The row of each unit, by its id."""
         return dict(zip(self._unit_ids.tolist(), range(len(self._unit_ids)), strict=True))
 
+    @cached_property
+    def concepts(self) -> list[str]:
+        """The names of SUMO's concepts. Empty if the wordnet was added without a mapping."""
+        return Strings(self.arrays, "concept.name").tolist() if "concept.mapping" in self.arrays else []
+
+    @cached_property
+    def _mapping(self) -> tuple[memoryview, memoryview]:
+        synsets, concepts = self.arrays["concept.mapping"]
+        return pointers(np.bincount(synsets, minlength=len(self._synset_ids))).data, concepts.data
+
+    def _concepts_of(self, synset: int) -> tuple[str, ...]:
+        pointer, concepts = self._mapping
+        return tuple(self.concepts[concept] for concept in concepts[pointer[synset] : pointer[synset + 1]])
+
     def entry(self, lemma: str, pos: str) -> int | None:
         """The number of an entry. An underscore may stand for a space, and English ignores letter case."""
-        lemma = " ".join(unicodedata.normalize("NFC", lemma).split())
-        lemma = lemma.lower() if self.info["language"] == "en" else lemma
+        lemma = fold(" ".join(unicodedata.normalize("NFC", lemma).split()), self.info["language"])
         found = self.entries.get(entry_key(lemma, pos))
         return self.entries.get(entry_key(lemma.replace("_", " "), pos)) if found is None else found
 
@@ -147,6 +166,7 @@ class Wordnet:
             self._domains[row],
             self.name,
             row,
+            self._concepts_of(self._unit_synsets[row]) if self.concepts else (),
         )
 
     def synset_row(self, sense: Sense) -> int:
