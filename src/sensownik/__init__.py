@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from sensownik.api import add_wordnet, load, open_wordnet
     from sensownik.disambiguation import Tagger
     from sensownik.document import Sentence, TaggedText, Token
-    from sensownik.errors import SensownikError
+    from sensownik.errors import SensownikError, SensownikWarning
     from sensownik.formats import write
     from sensownik.settings import Settings
     from sensownik.wordnet import Catalog, Description, Sense, Wordnet, describe
@@ -17,6 +17,7 @@ __all__ = [
     "Description",
     "Sense",
     "SensownikError",
+    "SensownikWarning",
     "Sentence",
     "Settings",
     "TaggedText",

@@ -45,6 +45,17 @@ def pointers(lengths: Iterable[int] | Array) -> Array:
     return result
 
 
+def owners(lengths: Array) -> Array:
+    """For each item of a row of ragged lists, the list that it is in."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def shares_of(values: Array, lengths: Array) -> Array:
+    """Each value over the sum of its own list."""
+    owner = owners(lengths)
+    return values / np.bincount(owner, values)[owner]
+
+
 def ragged_positions(pointer: Array, rows: Array) -> Array:
     """The flat positions of all the items of `rows`, row after row."""
     sizes = pointer[rows + 1] - pointer[rows]

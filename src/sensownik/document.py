@@ -40,6 +40,8 @@ class Mentions(NamedTuple):
     entries: list[int]
     spans: dict[int, tuple[int, ...]]
     """The tokens of each multiword, by the position of its main token."""
+    weights: list[float] | None = None
+    """How much each counts in a context, if the input says."""
 
 
 class Choices(NamedTuple):
@@ -79,6 +81,10 @@ class Document:
     """Sentences belong together when they hold the same object. No context crosses two."""
 
     name: str
+    given: Sequence[tuple[int, Given]] = ()
+    """For text that has no tokens yet: by character offset, in order."""
+    only_given: bool = False
+    """No other token is to get a sense."""
 
 
 class Original(Protocol):
@@ -105,7 +111,7 @@ class Sentence:
     original: Original | None = None
     choices: Choices = _NO_CHOICES
     given: Mapping[int, Given] | None = None
-    """By position."""
+    """By position, in order."""
     closed: bool = False
     """Only the tokens in `given` are words, so the sentence needs no analysis."""
     targets: Container[int] | None = None

@@ -17,7 +17,7 @@ _SPECS = {
     "settings": Spec("Method", "A TOML file of settings. Flags override it.", Path),
     **SPECS,
 }
-_METAVARS = {int: "N", float: "X", Path: "FILE", dict: "NAME=X"}
+_METAVARS = {str: "NAME", int: "N", float: "X", Path: "FILE", dict: "NAME=X"}
 _TYPES: dict[type, Any] = {Path: str, dict: list[str]}
 _WEIGHT = re.compile(r"\s*(.+?)\s*=\s*(\d*[.,]?\d+(?:[eE]-?\d+)?)\s*(?:[,;]|$)")
 
@@ -44,10 +44,13 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 def _parameter(name: str) -> inspect.Parameter:
     spec, default = _SPECS[name], DEFAULTS.get(name)
+    shown = "" if default in (None, {}) else f" Default: {str(default).lower()}."
+    flag = name.replace("_", "-")
     option = typer.Option(
-        help=spec.help,
-        metavar="|".join(spec.choices) or _METAVARS.get(spec.kind),
-        show_default=False if default in (None, {}) else str(default).lower(),
+        f"--{flag}/--no-{flag}" if spec.kind is bool else f"--{flag}",
+        help=spec.help + (f" One of {', '.join(spec.choices)}." if spec.choices else "") + shown,
+        metavar=_METAVARS.get(spec.kind),
+        show_default=False,
         rich_help_panel=spec.group,
     )
     kind: Any = _TYPES.get(spec.kind, spec.kind)

@@ -27,7 +27,8 @@ def tag(
     paths: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE|DIR|-]...", help="Raw text, CCL or CoNLL-U. By default, standard input."
+            metavar="[FILE|DIR|-]...",
+            help="Raw text, CCL, CoNLL-U or UKB contexts. By default, standard input.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option("--text", "-t", help="Tag this text.")] = None,
@@ -39,16 +40,23 @@ def tag(
     format_: Annotated[
         str | None,
         typer.Option(
-            "--format", "-f", metavar="|".join(OUTPUT_FORMATS), help="By default, as -o's suffix says."
+            "--format",
+            "-f",
+            metavar="NAME",
+            help=f"{', '.join(OUTPUT_FORMATS)}. By default, as -o's suffix says.",
         ),
     ] = None,
     ranking: Annotated[
         bool, typer.Option("--ranking", help="List every candidate sense with its score.")
     ] = False,
     input_format: Annotated[
-        str | None, typer.Option(metavar="|".join(INPUT_FORMATS), help="By default, as the content says.")
+        str | None,
+        typer.Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says."),
     ] = None,
     encoding: Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")] = "utf-8",
+    pin_labels: Annotated[
+        bool, typer.Option("--pin-labels", help="Keep the senses that a gold CCL corpus gives.")
+    ] = False,
     *,
     chosen: dict[str, Any],
 ) -> None:
@@ -76,7 +84,7 @@ def tag(
             yield RawText(Document("text"), [text])
         for file in inputs:
             progress("Tagging", places[file] / len(files) if len(files) > 1 else None)
-            yield from formats.read(file.path, input_format, encoding)
+            yield from formats.read(file.path, input_format, encoding, pin_labels)
 
     places = {file: place for place, file in enumerate(files)}
     with showing_progress() as progress:

@@ -1,5 +1,6 @@
 """`sensownik wordnet`."""
 
+from collections import Counter
 from typing import Annotated
 
 import typer
@@ -88,6 +89,23 @@ def list_() -> None:
         except SensownikError as error:
             summary = str(error)
         print(f"{'*' if name == default else ' '} {name:{max(map(len, names))}}  {summary}")
+
+
+@app.command()
+def relations(
+    name: Annotated[str | None, typer.Argument(help="By default, the default wordnet.")] = None,
+) -> None:
+    """List a wordnet's relations, by the names that --relation-weights takes."""
+    with showing_progress() as progress:
+        wordnet = open_wordnet(name, progress=progress)
+    names = {type_.id: type_.name for type_ in wordnet.relation_types}
+    counts = Counter(
+        row for table in ("synset", "unit") for row in wordnet.arrays[f"{table}.links"][2].tolist()
+    )
+    print("links\tid\tname\tparent")
+    for row, count in counts.most_common():
+        type_ = wordnet.relation_types[row]
+        print(count, *map(printable, (type_.id, type_.name, names.get(type_.parent, ""))), sep="\t")
 
 
 @app.command()

@@ -1,13 +1,14 @@
 """Turns a stream of sentences into batches of queries, holding no more text than the contexts need."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.arrays import Array, pointers
+from sensownik.arrays import Array, owners, pointers
 from sensownik.document import Mentions, Sentence
-from sensownik.graph import Queries
+from sensownik.graph import WHOLE, Queries
 from sensownik.settings import Settings
 
 BATCH = 16_384  # tokens
@@ -21,19 +22,23 @@ Matched = tuple[Sentence, Mentions]
 class Batch(NamedTuple):
     sentences: list[Matched]
     queries: Queries
-    """One for each mention of `sentences`, in order."""
+    """The sequence holds the words' numbers, and each mention of `sentences` is a target."""
 
 
 def batches(matched: Iterable[Matched], settings: Settings, size: int = BATCH) -> Iterator[Batch]:
     """A sentence is held back until its right context has arrived, so `size` never changes a context."""
     reach = settings.window if settings.context == "window" else _ANY_DISTANCE
+    margin = reach * (1 + (settings.method == "two-step"))  # the words in a window need their own windows
+    take = partial(_take, reach=reach, margin=margin, repeats=settings.word_weights == "tokens")
     pending: list[Matched] = []
     openers: list[bool] = []
-    before = np.empty(0, np.int64)  # the entries that precede `pending` in its first segment
+    before = np.empty(
+        (2, 0), np.int64
+    )  # the words that precede `pending` in its first segment, and their weights
     waiting, threshold = 0, size
     for item, opens in _segmented(matched, settings.context):
         if waiting >= threshold:
-            batch, before = _take(pending, openers, before, reach, more=not opens)
+            batch, before = take(pending, openers, before, more=not opens)
             if batch.sentences:
                 yield batch
             del pending[: len(batch.sentences)], openers[: len(batch.sentences)]
@@ -43,7 +48,7 @@ def batches(matched: Iterable[Matched], settings: Settings, size: int = BATCH) -
         openers.append(opens)
         waiting += 1 + len(item[0])
     if pending:
-        yield _take(pending, openers, before, reach, more=False)[0]
+        yield take(pending, openers, before, more=False)[0]
 
 
 def _segmented(matched: Iterable[Matched], context: str) -> Iterator[tuple[Matched, bool]]:
@@ -56,25 +61,35 @@ def _segmented(matched: Iterable[Matched], context: str) -> Iterator[tuple[Match
 
 
 def _take(
-    pending: list[Matched], openers: list[bool], before: Array, reach: int, more: bool
+    pending: list[Matched],
+    openers: list[bool],
+    before: Array,
+    more: bool,
+    reach: int,
+    margin: int,
+    repeats: bool,
 ) -> tuple[Batch, Array]:
     """The sentences whose contexts are complete, and the left context of the rest.
 
     `more` says that the last segment goes on after `pending`.
     """
     entries = [entry for _, mentions in pending for entry in mentions.entries]
-    sequence = np.concatenate([before, np.array(entries, np.int64)])
     sizes = np.array([len(mentions.entries) for _, mentions in pending])
-    bounds = len(before) + pointers(sizes)
+    bounds = before.shape[1] + pointers(sizes)
+    columns = np.hstack([before, np.full((2, len(entries)), WHOLE)])
+    columns[0, bounds[0] :] = entries
+    for (_, mentions), first in zip(pending, bounds.tolist(), strict=False):
+        if mentions.weights and set(mentions.weights) != {1}:
+            columns[1, first : first + len(mentions.weights)] = np.rint(np.array(mentions.weights) * WHOLE)
     opens = np.array([True, *openers[1:]])
     edges = np.concatenate([[0], bounds[1:-1][opens[1:]], bounds[-1:]])
     segments = np.cumsum(opens) - 1
-    complete = (segments < segments[-1]) | (bounds[1:] + reach <= len(sequence))
+    complete = (segments < segments[-1]) | (bounds[1:] + margin <= bounds[-1])
     ready = int(complete.sum()) if more else len(pending)
 
-    targets = np.arange(len(before), bounds[ready])
-    segment = np.repeat(segments[:ready], sizes[:ready])
-    starts = np.maximum(edges[segment], targets - reach)
-    stops = np.minimum(edges[segment + 1], targets + reach + 1)
-    carried = sequence[max(edges[-2], bounds[ready] - reach) : bounds[ready]] if more else sequence[:0]
-    return Batch(pending[:ready], Queries(sequence, targets, starts, stops)), carried
+    positions, segment = np.arange(bounds[-1]), owners(np.diff(edges))
+    starts = np.maximum(edges[segment], positions - reach)
+    stops = np.minimum(edges[segment + 1], positions + reach + 1)
+    queries = Queries(columns[0], columns[1], starts, stops, positions[bounds[0] : bounds[ready]], repeats)
+    carried = columns[:, max(edges[-2], bounds[ready] - margin) : bounds[ready]] if more else columns[:, :0]
+    return Batch(pending[:ready], queries), carried

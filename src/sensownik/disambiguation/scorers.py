@@ -1,95 +1,67 @@
-"""Methods that score a word's candidate senses. Here: the three of Kędzia, Piasecki and Orlińska (2015)."""
+"""What a method is, and the one that the settings name."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 import numpy as np
 
-from sensownik.arrays import Array, ragged_positions
-from sensownik.graph import Groups, Index, Queries, Ranker, index
+from sensownik.arrays import Array, owners
+from sensownik.disambiguation.layers import make_layer
+from sensownik.disambiguation.network import Network
+from sensownik.disambiguation.overlap import domain_evidence, lesk
+from sensownik.disambiguation.pagerank import PageRank, TwoStep
+from sensownik.disambiguation.ranking import best_of, or_priors, target_cells
+from sensownik.disambiguation.words import Words
+from sensownik.graph import Queries
 from sensownik.progress import Progress
 from sensownik.settings import Settings
-from sensownik.wordnet import Wordnet
-
-if TYPE_CHECKING:
-    from sensownik.graph.adjacency import Graph
-    from sensownik.graph.exact import Solver
 
 
 class Scorer(Protocol):
-    def score(self, queries: Queries) -> Array:
+    def score(self, words: Words, queries: Queries) -> Array:
         """A non-negative score for each candidate of each target, in one flat array.
 
-        `queries.sequence` holds entries of the wordnet. A target's scores depend on its own context alone.
+        `queries.sequence` holds places in `words`. A target's scores depend on its own context alone.
         """
         ...
 
 
-@dataclass(frozen=True)
-class StaticPageRank:
-    groups: Groups
-    ranks: Array
+class FirstSense:
+    """The nth candidate scores 1 / n."""
 
-    def score(self, queries: Queries) -> Array:
-        return self.ranks[
-            self.groups.nodes[ragged_positions(self.groups.pointer, queries.sequence[queries.targets])]
-        ]
+    def score(self, words: Words, queries: Queries) -> Array:
+        place = np.arange(len(words.units)) - words.pointer[owners(words.sizes)]
+        return 1 / (1 + place[target_cells(words.pointer, queries)])
 
 
 @dataclass(frozen=True)
-class PersonalisedPageRank:
-    ranker: Ranker
-    word_to_word: bool
+class Boosted:
+    """Multiplies a score by up to 1 + `boost`, which the candidate with the most `evidence` gets."""
 
-    def score(self, queries: Queries) -> Array:
-        return self.ranker.rank(queries, self.word_to_word)
+    scorer: Scorer
+    evidence: Scorer
+    boost: float
+
+    def score(self, words: Words, queries: Queries) -> Array:
+        scores = or_priors(self.scorer.score(words, queries), words.pointer, words.priors, queries)
+        evidence = self.evidence.score(words, queries)
+        most = best_of(evidence, words.sizes[queries.sequence[queries.targets]])
+        return scores * (1 + self.boost * evidence / np.where(most > 0, most, 1))
 
 
-def make_scorer(wordnet: Wordnet, settings: Settings, progress: Progress) -> Scorer:
-    """Builds the index on its first use with a wordnet and a damping factor."""
-    groups = Groups(
-        wordnet.arrays["entry.pointer"], wordnet.arrays["unit.synset"][wordnet.arrays["entry.units"]]
-    )
-    ranker: Ranker
-    if settings.indexed:
-        key = f"index-{index.VERSION}-{float(settings.damping)}"
-        arrays = wordnet.derived(key, lambda: _build_index(wordnet, groups, settings, progress))
-        if settings.method == "static":
-            return StaticPageRank(groups, arrays["static"])
-        ranker = Index(arrays, groups)
+def make_scorer(network: Network, settings: Settings, progress: Progress) -> Scorer:
+    """Builds the indexes that it needs, unless they are in the wordnet's cache."""
+    wordnet = network.wordnet
+    scorer: Scorer
+    if settings.method == "first":
+        scorer = FirstSense()
+    elif settings.method == "lesk":
+        scorer = lesk(wordnet, progress)
+    elif settings.method == "two-step":
+        scorer = TwoStep(network.layer or make_layer(wordnet, settings, "sumo"), network, settings, progress)
     else:
-        progress("Preparing the exact solver", None)
-        ranker = _solver(graph_of(wordnet), groups, settings)
-        if settings.method == "static":
-            return StaticPageRank(groups, ranker.static())
-    return PersonalisedPageRank(ranker, settings.method == "w2w")
-
-
-# The functions below import late, because SciPy would add a quarter of a second to every start.
-
-
-def graph_of(wordnet: Wordnet) -> "Graph":
-    """The default graph: every synset of both halves, joined by every relation."""
-    from sensownik.graph.adjacency import Graph
-
-    return Graph(wordnet.counts["synsets"], wordnet.edges())
-
-
-def _solver(graph: "Graph", groups: Groups, settings: Settings) -> "Solver":
-    from sensownik.graph.exact import Converged, PowerIteration
-
-    if settings.converged:
-        return Converged(graph, groups, settings.damping)
-    return PowerIteration(graph, groups, settings.damping, settings.iterations, settings.tolerance)
-
-
-def _build_index(
-    wordnet: Wordnet, groups: Groups, settings: Settings, progress: Progress
-) -> dict[str, Array]:
-    from sensownik.graph.index_builder import build_index
-
-    graph = graph_of(wordnet)
-    candidates = np.bincount(groups.nodes, minlength=graph.size) > 0
-    arrays = build_index(graph, settings.damping, candidates, progress)
-    progress("Saving the index", None)
-    return {**arrays, "static": _solver(graph, groups, settings).static()}
+        scorer = PageRank(settings.method, network, settings, progress)
+    if settings.domain_boost:
+        evidence = domain_evidence(wordnet, make_layer(wordnet, settings, "domains"))
+        return Boosted(scorer, evidence, settings.domain_boost)
+    return scorer

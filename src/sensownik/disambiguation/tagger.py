@@ -2,26 +2,27 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
 from sensownik import formats
-from sensownik.arrays import Array, pointers, ragged_positions
+from sensownik.arrays import Array, pointers
 from sensownik.disambiguation.contexts import Batch, batches
+from sensownik.disambiguation.network import Network
+from sensownik.disambiguation.ranking import or_priors, order_by_score, target_cells
 from sensownik.disambiguation.scorers import make_scorer
-from sensownik.document import Choices, Document, RawText, Sentence, TaggedText
+from sensownik.disambiguation.words import Candidates, Words, anchor, own_senses
+from sensownik.document import Choices, Document, Given, RawText, Sentence, TaggedText
 from sensownik.errors import SensownikError
-from sensownik.graph import Queries
+from sensownik.graph import WHOLE, Queries
+from sensownik.memo import Memo
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
 from sensownik.text import language_for
-from sensownik.text.memo import Memo
 from sensownik.wordnet import Sense, Wordnet
-
-_SCALE = 10**9  # scores that agree to nine places are a tie: the rest is rounding noise
 
 
 class Tagger:
@@ -30,35 +31,37 @@ class Tagger:
     def __init__(self, wordnet: Wordnet, settings: Settings, progress: Progress = silent) -> None:
         self.wordnet, self.settings = wordnet, settings
         self._language = language_for(wordnet)
-        self._scorer = make_scorer(wordnet, settings, progress)
+        network = Network(wordnet, settings, progress)
+        self._scorer = make_scorer(network, settings, progress)
+        usable = network.linked_units() if settings.isolated == "drop" else None
+        self._candidates = partial(Candidates, wordnet, settings.sense_weights == "counts", usable)
         self._match = self._language.matcher(wordnet, progress)
         self._senses = Memo(wordnet.sense_at)
-        self._entry_pointer, self._entry_units = (
-            wordnet.arrays["entry.pointer"],
-            wordnet.arrays["entry.units"],
-        )
-        self._sizes = np.diff(self._entry_pointer)
 
     def __repr__(self) -> str:
         return f"Tagger({self.wordnet.name!r}, {self.settings})"
 
-    def __call__(self, text: str) -> TaggedText:
-        """Tag one document."""
-        return next(self.pipe([text]))
+    def __call__(self, text: str, pins: Mapping[int, str | Sense] | None = None) -> TaggedText:
+        """Tag one document. `pins` fixes the sense of the token at each character offset."""
+        return next(self._pipe([(text, pins or {})]))
 
     def pipe(self, texts: Iterable[str]) -> Iterator[TaggedText]:
         """Tag many documents, lazily and in order. The results are those of calling the tagger on each."""
         if isinstance(texts, str):
             raise SensownikError("pipe takes a list of strings. For one string, call tagger(text).")
+        yield from self._pipe((text, {}) for text in texts)
+
+    def _pipe(self, texts: Iterable[tuple[str, Mapping[int, str | Sense]]]) -> Iterator[TaggedText]:
         waiting: deque[tuple[Document, TaggedText]] = deque()
 
         def documents() -> Iterator[RawText]:
-            for text in texts:
+            for text, pins in texts:
                 if not isinstance(text, str):
                     raise SensownikError(
                         f"A text must be a str, not {type(text).__name__}. For a file, use tag_files."
                     )
-                waiting.append((Document("text"), TaggedText(text, self.wordnet.name, [])))
+                given = sorted(self._pin(text, *pin) for pin in pins.items())
+                waiting.append((Document("text", given), TaggedText(text, self.wordnet.name, [])))
                 yield RawText(waiting[-1][0], [text])
 
         for sentence in self.tag(documents()):
@@ -67,59 +70,96 @@ class Tagger:
             waiting[0][1].sentences.append(sentence)
         yield from (result for _, result in waiting)
 
+    def _pin(self, text: str, offset: int, sense: str | Sense) -> tuple[int, Given]:
+        if not isinstance(offset, int) or not 0 <= offset < len(text) or text[offset].isspace():
+            raise SensownikError(f"No token is at {offset!r}. Key a pin by its token's start, in characters.")
+        if isinstance(sense, Sense):
+            given = Given(sense.lemma, sense.pos, ((sense.name, 1.0),))
+        else:
+            given = Given(senses=((str(sense), 1.0),))
+        if getattr(sense, "wordnet", self.wordnet.name) != self.wordnet.name or not own_senses(
+            self.wordnet, str(sense)
+        ):
+            raise SensownikError(
+                f"{sense!r} is no sense of the wordnet {self.wordnet.name}. Pin a synset id, a sense key, "
+                "or one of tagger.wordnet.senses(lemma)."
+            )
+        return offset, given
+
     def tag_files(
-        self, *paths: str | os.PathLike[str], input_format: str | None = None, encoding: str = "utf-8"
+        self,
+        *paths: str | os.PathLike[str],
+        input_format: str | None = None,
+        encoding: str = "utf-8",
+        pin_labels: bool = False,
     ) -> Iterator[Sentence]:
         """Tag files and folders as a stream of sentences."""
         files, _ = formats.find_inputs(paths)
-        return self.tag(item for file in files for item in formats.read(file.path, input_format, encoding))
+        return self.tag(
+            item for file in files for item in formats.read(file.path, input_format, encoding, pin_labels)
+        )
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
-        analysed = self._language.analyse(items)
-        matched = (pair for group in analysed for pair in zip(group, self._match(group), strict=True))
+        candidates = self._candidates()
+        analysed = (list(map(anchor, group)) for group in self._language.analyse(items))
+        matched = (
+            (sentence, candidates.apply(sentence, mentions))
+            for group in analysed
+            for sentence, mentions in zip(group, self._match(group), strict=True)
+        )
         for batch in batches(matched, self.settings):
-            yield from self._choose(batch)
+            yield from self._choose(batch, candidates)
 
     def warm_up(self) -> None:
         """Compile the kernels now. Numba caches them, so that later processes start quickly."""
         list(self.pipe(["Start."] if self._language.reads_raw_text else []))
-        self._scorer.score(Queries(*np.array([[0], [0], [0], [1]], np.int64)))
+        words = self._candidates().words(np.array([0]))
+        self._scorer.score(
+            words, Queries(*np.array([[0], [WHOLE], [0], [1]], np.int64), np.flatnonzero(words.sizes))
+        )
 
-    def _choose(self, batch: Batch) -> Iterator[Sentence]:
-        sequence, targets, starts, stops = batch.queries
-        sizes = self._sizes[sequence[targets]]
-        ambiguous = sizes > 1
-        owner = np.repeat(np.arange(len(sizes)), sizes)
-        scores = np.ones(len(owner))
-        if ambiguous.any():
-            asked = batch.queries._replace(
-                targets=targets[ambiguous], starts=starts[ambiguous], stops=stops[ambiguous]
-            )
-            scores[ambiguous[owner]] = self._scorer.score(asked)
-        scores[np.bincount(owner, scores)[owner] == 0] = 1  # no evidence: all tie
-        shares = np.rint(scores / np.bincount(owner, scores)[owner] * _SCALE).astype(np.int64)
-        units = self._entry_units[ragged_positions(self._entry_pointer, sequence[targets])]
-        # One stable sort ranks every mention's candidates, and a tie stays with the lowest sense number.
-        order = np.argsort(owner * 2 * _SCALE - shares, kind="stable")
-        units, shares, bounds = units[order], shares[order], pointers(sizes)
+    def _choose(self, batch: Batch, candidates: Candidates) -> Iterator[Sentence]:
+        numbers, sequence = np.unique(batch.queries.sequence, return_inverse=True)
+        words = candidates.words(numbers)
+        known = words.sizes[sequence] > 0
+        wanted = known[batch.queries.targets]
+        extents = list(pairwise(pointers(len(mentions.entries) for _, mentions in batch.sentences).tolist()))
+        for (sentence, mentions), (first, stop) in zip(batch.sentences, extents, strict=True):
+            if sentence.targets is not None and first < stop:
+                wanted[first:stop] &= list(map(sentence.targets.__contains__, mentions.positions))
+        queries = batch.queries._replace(
+            sequence=sequence, weights=batch.queries.weights * known, targets=batch.queries.targets[wanted]
+        )
+        units, shares, bounds = self._rank(words, queries)
         best = list(map(self._senses.__getitem__, units[bounds[:-1]].tolist()))
-        confidences = (shares[bounds[:-1]] / _SCALE).tolist()
+        confidences = shares[bounds[:-1]].tolist()
+        flags = None if wanted.all() else wanted.tolist()
         first = 0
-        for sentence, (positions, _, spans) in batch.sentences:
+        for (sentence, (positions, _, spans, _)), extent in zip(batch.sentences, extents, strict=True):
+            if flags is not None:
+                positions = list(compress(positions, flags[slice(*extent)]))
+                spans = {head: span for head, span in spans.items() if head in positions}
             stop = first + len(positions)
             rankings = partial(self._rankings, units, shares, bounds[first : stop + 1])
             sentence.choices = Choices(positions, best[first:stop], confidences[first:stop], spans, rankings)
             first = stop
             yield sentence
 
+    def _rank(self, words: Words, queries: Queries) -> tuple[Array, Array, Array]:
+        """Each target's units, best first, their shares, and where each target's begin."""
+        sizes = words.sizes[queries.sequence[queries.targets]]
+        scores = np.ones(sizes.sum())
+        if (ambiguous := sizes > 1).any():
+            asked = queries._replace(targets=queries.targets[ambiguous])
+            found = self._scorer.score(words, asked)
+            scores[np.repeat(ambiguous, sizes)] = or_priors(found, words.pointer, words.priors, asked)
+        order, shares = order_by_score(scores, sizes, self.settings.rerank)
+        return words.units[target_cells(words.pointer, queries)[order]], shares, pointers(sizes)
+
     def _rankings(self, units: Array, shares: Array, bounds: Array) -> list[list[tuple[Sense, float]]]:
         own = slice(bounds[0], bounds[-1])
         pairs = list(
-            zip(
-                map(self._senses.__getitem__, units[own].tolist()),
-                (shares[own] / _SCALE).tolist(),
-                strict=True,
-            )
+            zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True)
         )
         return [pairs[first:stop] for first, stop in pairwise((bounds - bounds[0]).tolist())]

@@ -12,13 +12,16 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from sensownik.document import Document, Reading, Sentence
+from sensownik.document import Document, Given, Reading, Sentence
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
 from sensownik.xmlstream import parse_events
 
-_SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr")
+_SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo")
+_PIN = "sense:pin"
+_LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
+_SENSE = re.compile(r"[0-9]+|.+-[0-9]+|.+%.+|[0-9]+-[nvars]")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _STRUCTURE = ("chunkList", "chunk", "sentence")
@@ -53,7 +56,27 @@ def _annotations(tok: Any) -> Iterator[tuple[str, str]]:
             yield key, child.text or ""
 
 
-def read_ccl(blocks: Iterable[bytes], name: str) -> Iterator[Sentence]:
+def gold_label(key: str, value: str) -> Given | None:
+    """What a prop of a gold corpus says, if it is one. A label such as AUX names no sense."""
+    if not (found := _LABEL.fullmatch(key)):
+        return None
+    senses = ((value.strip(), 1.0),) if _SENSE.fullmatch(value.strip()) else ()
+    return Given(found[1] or "", found[2] or "", senses)
+
+
+def _pins(element: Any, pin_labels: bool) -> dict[int, Given]:
+    pins = {}
+    for prop in element.iter("prop"):
+        key, tok = prop.get("key", ""), prop.getparent()
+        label = gold_label(key, prop.text or "") if pin_labels else None
+        if key == _PIN and (prop.text or "").strip():
+            pins[tok] = Given(senses=((prop.text.strip(), 1.0),))
+        elif label and label.senses:
+            pins.setdefault(tok, label)
+    return {at: pins[tok] for at, tok in enumerate(element.iterfind("tok")) if tok in pins} if pins else {}
+
+
+def read_ccl(blocks: Iterable[bytes], name: str, pin_labels: bool = False) -> Iterator[Sentence]:
     blocks = iter(blocks)
     head = next(blocks, b"")
     sips = (head[start : start + 256] for start in range(0, len(head), 256))  # only the root is wanted
@@ -78,6 +101,7 @@ def read_ccl(blocks: Iterable[bytes], name: str) -> Iterator[Sentence]:
             original = CclOriginal(root, markup, deepcopy(element))
             sentence = Sentence(document, opens_paragraph=opens_paragraph, original=original)
             offset = _read_tokens(element, sentence, offset + 1, name)
+            sentence.given = _pins(element, pin_labels)
             markup, opens_paragraph = "", False
             yield sentence
         else:
@@ -181,10 +205,10 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
                     tok.remove(stale)
                 if best := token.sense:
                     ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
-                    for key, value in zip(
-                        _SENSE_KEYS, (best.synset, ranks, units(wordnet.synset_row(best))), strict=True
-                    ):
-                        _add(tok, "prop", value, key=key)
+                    values = (best.synset, ranks, units(wordnet.synset_row(best)), " ".join(best.concepts))
+                    for key, value in zip(_SENSE_KEYS, values, strict=True):
+                        if value:
+                            _add(tok, "prop", value, key=key)
             yield _serialise(element)
     if document is None:
         yield _PROLOGUE + "<chunkList>\n" + _header(wordnet, "")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sensownik import files
-from sensownik.document import Document, Reading, Sentence, Token
+from sensownik.document import Document, Given, Reading, Sentence, Token
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 
@@ -13,7 +13,7 @@ MAX_SENTENCE = 10_000_000  # characters, all its lines together
 
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _MISC = 0, 1, 2, 3, 4, 9
 _EXTRA_COLUMNS = {"upos": _UPOS, "feats": 5, "head": 6, "deprel": 7, "deps": 8}
-_OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=")
+_OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=", "SenseConcepts=")
 _WORDNET = "# wordnet = "
 _ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*))?")
@@ -50,7 +50,17 @@ def read_conllu(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
         sentence = Sentence(document, original=original)
         sentence.opens_paragraph = any(map(_NEW_PARAGRAPH.match, original.comments))
         offset = _read_words(original, sentence, offset)
+        sentence.given = {at: pin for at, row in enumerate(original.words()) if (pin := _pin(row[_MISC]))}
         yield sentence
+
+
+def _pin(misc: str) -> Given | None:
+    """A sense with no confidence is the user's own."""
+    if ("Sense=" not in misc and "Synset=" not in misc) or "SenseConf=" in misc:
+        return None
+    items = dict(item.partition("=")[::2] for item in misc.split("|"))
+    reference = items.get("Sense") or items.get("Synset")
+    return Given(senses=((reference.replace("\\p", "|"), 1.0),)) if reference else None
 
 
 def _blocks(pieces: Iterable[str], name: str) -> Iterator[ConlluOriginal]:
@@ -146,6 +156,8 @@ def _sense_items(token: Token, ids: list[str], ranking: bool) -> list[str]:
     if token.sense is None:
         return []
     items = {"Sense": token.sense.name, "Synset": token.sense.synset, "SenseConf": f"{token.confidence:.4f}"}
+    if token.sense.concepts:
+        items["SenseConcepts"] = ",".join(token.sense.concepts)
     if token.span:
         items["SenseSpan"] = ",".join(ids[position] for position in token.span)
     if ranking:

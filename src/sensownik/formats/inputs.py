@@ -14,14 +14,16 @@ from sensownik.errors import SensownikError
 from sensownik.files import decode, plain_name, read_blocks
 from sensownik.formats.ccl import read_ccl
 from sensownik.formats.conllu import read_conllu
+from sensownik.formats.ukb import read_ukb
 
-INPUT_FORMATS = ("text", "ccl", "conllu")
+INPUT_FORMATS = ("text", "ccl", "conllu", "ukb")
 STANDARD_INPUT = "-"
 
-_SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conllu"}
+_SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conllu", ".ctx": "ukb"}
 _IN_FOLDERS = {*_SUFFIXES, ".txt", ".text", ".md", ""}
 _CCL = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)")
 _CONLLU = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}")
+_UKB = re.compile(rb"(?:\xef\xbb\xbf)?\s*+[^\r\n]++\s++[^\s#]++#[^\s#]*+#[^\s#]*+#[0-4](?:[\s#]|\Z)")
 _ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
 
 
@@ -82,10 +84,13 @@ def check_options(input_format: str | None, encoding: str) -> None:
         ) from error
 
 
-def read(path: str, input_format: str | None = None, encoding: str = "utf-8") -> Iterator[RawText | Sentence]:
+def read(
+    path: str, input_format: str | None = None, encoding: str = "utf-8", pin_labels: bool = False
+) -> Iterator[RawText | Sentence]:
     """One file: its raw text, or its sentences if it is tagged. Read each item before asking for the next.
 
     Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
+    With `pin_labels`, the senses of a gold CCL corpus count as pins.
     """
     check_options(input_format, encoding)
     name = "stdin" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
@@ -93,18 +98,20 @@ def read(path: str, input_format: str | None = None, encoding: str = "utf-8") ->
         rest = read_blocks(stream, name)
         head = next(rest, b"")
         blocks = chain([head], rest)
-        input_format = input_format or _guess(name, head)
+        input_format = input_format or guess_format(name, head)
         if input_format == "ccl" and head:
-            yield from read_ccl(blocks, name)
-        elif input_format == "conllu":
-            yield from read_conllu(decode(blocks, name, encoding, _ENCODING_REMEDY), name)
+            yield from read_ccl(blocks, name, pin_labels)
+        elif reader := {"conllu": read_conllu, "ukb": read_ukb}.get(input_format):
+            yield from reader(decode(blocks, name, encoding, _ENCODING_REMEDY), name)
         else:
             yield RawText(Document(name), decode(blocks, name, encoding, _ENCODING_REMEDY))
 
 
-def _guess(name: str, head: bytes) -> str:
+def guess_format(name: str, head: bytes) -> str:
     if _CCL.match(head):
         return "ccl"
     if _CONLLU.match(head):
         return "conllu"
+    if _UKB.match(head):
+        return "ukb"
     return _SUFFIXES.get(plain_name(Path(name)).suffix.lower(), "text")

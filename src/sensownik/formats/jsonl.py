@@ -25,6 +25,8 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
             token["sense"] = sense.name
             token["synset"] = sense.synset
             token["confidence"] = round(confidence * 10_000) / 10_000
+            if sense.concepts:
+                token["concepts"] = sense.concepts
         for position, span in spans.items():
             tokens[position]["span"] = span
         if ranking:

@@ -12,6 +12,7 @@ from sensownik.formats.ccl import write_ccl
 from sensownik.formats.conllu import write_conllu
 from sensownik.formats.jsonl import write_jsonl
 from sensownik.formats.table import write_table
+from sensownik.formats.ukb import write_ukb, write_ukb_contexts
 from sensownik.wordnet import Wordnet
 
 
@@ -25,6 +26,8 @@ OUTPUT_FORMATS = {
     "jsonl": OutputFormat(write_jsonl, (".jsonl", ".ndjson", ".json")),
     "ccl": OutputFormat(write_ccl, (".xml", ".ccl")),
     "conllu": OutputFormat(write_conllu, (".conllu", ".conll")),
+    "ukb": OutputFormat(write_ukb, (".ukb",)),
+    "ukb-contexts": OutputFormat(write_ukb_contexts, (".ctx",)),
 }
 
 

@@ -18,7 +18,7 @@ def printable(text: str) -> str:
 def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
     @cache
     def meaning(sense: Sense) -> str:
-        text = summarise(wordnet, sense)
+        text = "".join(f"[{concept}] " for concept in sense.concepts[:1]) + summarise(wordnet, sense)
         return text if len(text) <= _MEANING_WIDTH else text[: _MEANING_WIDTH - 1] + "…"
 
     yield f"# wordnet: {wordnet.name}\n"

@@ -5,6 +5,6 @@ exact solvers, load SciPy, so callers import those when they need them and start
 """
 
 from sensownik.graph.index import Index
-from sensownik.graph.queries import Groups, Queries, Ranker
+from sensownik.graph.queries import WHOLE, Groups, Queries, Ranker
 
-__all__ = ["Groups", "Index", "Queries", "Ranker"]
+__all__ = ["WHOLE", "Groups", "Index", "Queries", "Ranker"]

@@ -1,25 +1,38 @@
-"""An undirected, unweighted graph, and the matrices that PageRank needs of it."""
+"""An undirected graph, and the matrices that PageRank needs of it."""
 
 import numpy as np
 import scipy.sparse as sparse
 
 from sensownik.arrays import Array
 
+_RANGE = 1e6  # weights stay within this factor of their median, which the index's integers can hold
+
 
 class Graph:
-    """Nodes `0 .. size - 1`, joined by `edges`, shape (n, 2). Directions, repeats and loops are dropped."""
+    """Nodes `0 .. size - 1`, joined by `edges`, shape (n, 2).
 
-    def __init__(self, size: int, edges: Array) -> None:
-        edges = edges[edges[:, 0] != edges[:, 1]].astype(np.int32)
-        arcs = sparse.coo_array((np.ones(len(edges)), (edges[:, 0], edges[:, 1])), shape=(size, size))
+    Directions, loops and edges of weight zero are dropped. Of repeated edges, the heaviest counts.
+    """
+
+    def __init__(self, size: int, edges: Array, weights: Array | None = None) -> None:
+        weights = np.ones(len(edges)) if weights is None else weights
+        kept = (edges[:, 0] != edges[:, 1]) & (weights > 0)
+        edges, weights = edges[kept].astype(np.int64), weights[kept]
+        pairs, which = np.unique(edges.min(axis=1) * size + edges.max(axis=1), return_inverse=True)
+        heaviest = np.zeros(len(pairs))
+        np.maximum.at(heaviest, which, weights)
+        if len(pairs):
+            heaviest = np.clip(heaviest / np.median(heaviest), 1 / _RANGE, _RANGE)
+        ends = np.array(np.divmod(pairs, size), np.int32)
+        upper = sparse.coo_array((heaviest, tuple(ends)), shape=(size, size))
         self.size = size
-        self.adjacency = (arcs + arcs.T).tocsr()
-        self.adjacency.data[:] = 1
+        self.adjacency = (upper + upper.T).tocsr()
+        self.linked: Array = np.diff(self.adjacency.indptr) > 0
         # A node with no edge counts as degree 1: it keeps its own start mass and passes none on.
-        self.degree: Array = np.maximum(np.diff(self.adjacency.indptr), 1).astype(np.float64)
+        self.degree: Array = np.where(self.linked, self.adjacency.sum(axis=1), 1.0)
 
     def transitions(self) -> sparse.csr_array:
-        """M = A D^-1, in which mass leaves node i in shares of 1 / degree(i)."""
+        """M = A D^-1, in which mass leaves a node in proportion to its edges' weights."""
         return (self.adjacency @ sparse.diags_array(1 / self.degree)).tocsr()
 
     def normalised(self) -> sparse.csr_array:

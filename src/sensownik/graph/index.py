@@ -14,29 +14,41 @@ import numpy as np
 from numba import njit
 
 from sensownik.arrays import Array
-from sensownik.graph.queries import Groups, Queries
+from sensownik.graph.queries import WHOLE, Groups, Queries, changes
 
 VERSION = 1
 """Raise it when the arrays change in layout or meaning: cached indexes are then rebuilt."""
 
 ONE = 2**24
-"""The fixed-point unit of row values and of start weights."""
+"""The fixed-point unit of row values."""
+
+_START = 2**20  # and that of a node's start weight
+_HEAVIEST = 2**14 * WHOLE  # no group weighs more, so that the sums fit in 64 bits
+_NOISE = 1e-12  # of a float, after the target's own part is subtracted
 
 
 class Index:
-    """The arrays that `build_index` returns, which must cover the nodes of `groups`. Thread-safe."""
+    """The arrays that `build_index` returns, which must cover the nodes asked of it. Thread-safe.
 
-    def __init__(self, arrays: Mapping[str, Array], groups: Groups) -> None:
-        self._rows = (arrays["pointer"], arrays["entries"], arrays["levels"])
-        self._root, self._tails = arrays["root_degree"], arrays["tails"]
+    `cells` is one more than the highest of `Groups.cells`.
+    """
+
+    def __init__(self, arrays: Mapping[str, Array], cells: int = 0) -> None:
+        self._rows = tuple(arrays[name] for name in ("pointer", "entries", "levels", "root_degree", "tails"))
         self._restart = 1 - float(arrays["damping"][0])
-        self._groups = groups
         # What each node gets from its own group. Threads may fill in a cell twice, with the same value.
-        self._own = np.full(len(groups.nodes), np.nan)
+        self._own = np.full(cells, np.nan)
 
-    def rank(self, queries: Queries, leave_out: bool) -> Array:
+    def rank(self, groups: Groups, queries: Queries, leave_out: bool) -> Array:
         """See `Ranker.rank`."""
-        scores = _rank(*self._rows, self._root, self._tails, *self._groups, self._own, *queries, leave_out)
+        cells = np.full(len(groups.nodes), -1) if groups.cells is None else groups.cells
+        known = cells >= 0
+        own = np.full(len(cells), np.nan)
+        own[known] = self._own[cells[known]]
+        ranked = queries.sequence[queries.targets]
+        scores = _rank(*self._rows, *groups[:3], own, ranked, *changes(groups, queries), leave_out)
+        known &= ~np.isnan(own)
+        self._own[cells[known]] = own[known]
         return self._restart * scores
 
 
@@ -47,23 +59,12 @@ def level_bits(levels: Array) -> np.uint32:
 
 
 @njit(cache=True, nogil=True)
-def _add_group(
-    pointer: Array,
-    entries: Array,
-    levels: Array,
-    root: Array,
-    tails: Array,
-    nodes: Array,
-    sign: int,
-    total: Array,
-) -> None:
+def _add_row(row: Array, levels: Array, tail: Array, weight: int, total: Array) -> None:
     bits, mask = level_bits(levels), np.uint32(len(levels) - 1)
-    for node in nodes:
-        weight = sign * round(ONE / (len(nodes) * root[node]))
-        for entry in entries[pointer[node] : pointer[node + 1]]:
-            total[entry >> bits] += weight * levels[entry & mask]
-        total[-2] += weight * tails[node, 0]
-        total[-1] += weight * tails[node, 1]
+    for entry in row:
+        total[entry >> bits] += weight * levels[entry & mask]
+    total[-2] += weight * tail[0]
+    total[-1] += weight * tail[1]
 
 
 @njit(cache=True, nogil=True)
@@ -92,55 +93,56 @@ def _rank(
     tails: Array,
     group_pointer: Array,
     group_nodes: Array,
+    shares: Array,
     own: Array,
-    sequence: Array,
-    targets: Array,
-    starts: Array,
-    stops: Array,
+    ranked: Array,
+    change_pointer: Array,
+    changed: Array,
+    new_weights: Array,
     leave_out: bool,
 ) -> Array:
     total = np.zeros(len(root) + 2, np.int64)  # the last two cells sum the tails
     alone = np.zeros_like(total)
-    copies = np.zeros(len(group_pointer) - 1, np.int32)
+    weights = np.zeros(len(group_pointer) - 1, np.int64)
 
-    def nodes_of(group: int) -> Array:
-        return group_nodes[group_pointer[group] : group_pointer[group + 1]]
-
-    def add(group: int, sign: int, to: Array) -> None:
-        _add_group(pointer, entries, levels, root, tails, nodes_of(group), sign, to)
+    def reweigh(group: int, old: int, new: int, sums: Array) -> None:
+        for cell in range(group_pointer[group], group_pointer[group + 1]):
+            node = group_nodes[cell]
+            unit = round(_START * shares[cell] / root[node]) / WHOLE
+            step = round(new * unit) - round(old * unit)
+            if step:
+                _add_row(entries[pointer[node] : pointer[node + 1]], levels, tails[node], step, sums)
 
     def dot(node: int, with_: Array) -> float:
         return _dot(entries[pointer[node] : pointer[node + 1]], levels, tails[node], with_)
 
-    size = 0
-    for target in targets:
-        size += len(nodes_of(sequence[target]))
-    scores = np.empty(size)
-    start = stop = distinct = filled = 0
-    for query in range(len(targets)):
-        for position in range(max(stop, starts[query]), stops[query]):
-            copies[sequence[position]] += 1
-            if copies[sequence[position]] == 1:
-                add(sequence[position], 1, total)
-                distinct += 1
-        for position in range(start, min(stop, starts[query])):
-            copies[sequence[position]] -= 1
-            if copies[sequence[position]] == 0:
-                add(sequence[position], -1, total)
-                distinct -= 1
-        start, stop = starts[query], stops[query]
+    scores = np.empty((group_pointer[ranked + 1] - group_pointer[ranked]).sum())
+    mass = filled = 0
+    for query, group in enumerate(ranked):
+        for change in range(change_pointer[query], change_pointer[query + 1]):
+            other, new = changed[change], min(new_weights[change], _HEAVIEST)
+            reweigh(other, weights[other], new, total)
+            mass += new - weights[other]
+            weights[other] = new
 
-        group = sequence[targets[query]]
         cells = range(group_pointer[group], group_pointer[group + 1])
-        if leave_out and np.isnan(own[cells.start : cells.stop].sum()):
-            add(group, 1, alone)
+        left_out = weights[group] * leave_out
+        # A whole weight added an exact multiple of the group's rows. Any other was rounded.
+        copies = 0 if left_out % WHOLE else left_out // WHOLE
+        if not copies:
+            reweigh(group, left_out, 0, total)
+        elif np.isnan(own[cells.start : cells.stop].sum()):
+            reweigh(group, 0, WHOLE, alone)
             for cell in cells:
                 own[cell] = dot(group_nodes[cell], alone)
-            add(group, -1, alone)
-        scale = 1 / (float(ONE) ** 3 * max(distinct - leave_out, 1))
+            reweigh(group, WHOLE, 0, alone)
+        scale = WHOLE / (float(ONE) ** 2 * _START * max(mass - left_out, 1))
         for cell in cells:
             node = group_nodes[cell]
-            score = dot(node, total) - (own[cell] if leave_out else 0.0)
-            scores[filled] = max(score, 0.0) * root[node] * scale
+            self_made = copies * own[cell] if copies else 0.0
+            score = dot(node, total) - self_made
+            scores[filled] = score * root[node] * scale if score > _NOISE * self_made else 0.0
             filled += 1
+        if not copies:
+            reweigh(group, 0, left_out, total)
     return scores

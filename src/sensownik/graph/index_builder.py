@@ -12,7 +12,7 @@ from numba import njit
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve_triangular
 
-from sensownik.arrays import Array, pointers, ragged_positions
+from sensownik.arrays import Array, owners, pointers, ragged_positions
 from sensownik.errors import SensownikError
 from sensownik.graph.adjacency import Graph
 from sensownik.graph.elimination import Elimination, eliminate
@@ -38,11 +38,7 @@ def build_index(
 
     A row keeps at most `width` entries of 4 bytes. The last `core_size` nodes are factored as a dense matrix.
     """
-    if graph.size > MAX_NODES:
-        raise SensownikError(
-            f"The graph has {graph.size:,} nodes, and the index holds at most {MAX_NODES:,}. "
-            "Use a smaller wordnet."
-        )
+    levels = _levels(graph.size)
     progress("Factoring the graph", None)
     factor = eliminate(graph, damping, core_size=core_size, max_degree=np.inf, drop=_DROP)
     core_rows = _core_rows(factor)
@@ -53,8 +49,7 @@ def build_index(
     typical = _project(factor, core_rows, stationary[factor.nodes])
     worth = np.sqrt(_project(factor, core_rows, root[factor.nodes]))
 
-    bits = min(32 - graph.size.bit_length(), 13)
-    levels = np.rint(np.geomspace(_SMALLEST, _LARGEST, 2**bits) * ONE).astype(np.int32)
+    bits = int(level_bits(levels))
     pointer = np.zeros(graph.size + 1, np.int64)
     entries = np.empty(graph.size * width, np.uint32)
     kept_typical = np.zeros(graph.size)
@@ -64,9 +59,10 @@ def build_index(
         stop = min(first + _CHUNK, graph.size)
         _fill_rows(first, stop, *parents, factor.pivots, core_rows, worth, width, levels, pointer, entries)
         chunk = entries[pointer[first] : pointer[stop]]
-        owners = np.repeat(np.arange(stop - first), np.diff(pointer[first : stop + 1]))
         products = levels[chunk & (2**bits - 1)] / ONE * typical[chunk >> bits]
-        kept_typical[first:stop] = np.bincount(owners, products, stop - first)
+        kept_typical[first:stop] = np.bincount(
+            owners(np.diff(pointer[first : stop + 1])), products, stop - first
+        )
 
     place = np.argsort(factor.nodes)
     # What full rows, and what the kept entries, give for a typical context. The index adds the difference.
@@ -81,6 +77,31 @@ def build_index(
         "tails": np.rint(tails).astype(np.int32),
         "damping": np.array([damping]),
     }
+
+
+def index_of_rows(rows: sparse.csr_array) -> dict[str, Array]:
+    """The arrays of an `Index` whose Y is `rows`, so that it scores by their overlap. Values are up to 1."""
+    size = max(rows.shape)
+    levels = _levels(size)
+    picked = np.searchsorted(levels, rows.data * ONE).astype(np.uint32)
+    return {
+        "pointer": rows.indptr.astype(np.int64),
+        "entries": rows.indices.astype(np.uint32) << level_bits(levels) | picked,
+        "levels": levels,
+        "root_degree": np.ones(size),
+        "tails": np.zeros((size, 2), np.int32),
+        "damping": np.zeros(1),
+    }
+
+
+def _levels(size: int) -> Array:
+    if size > MAX_NODES:
+        raise SensownikError(
+            f"The graph has {size:,} nodes, and the index holds at most {MAX_NODES:,}. Use a smaller wordnet."
+        )
+    return np.rint(np.geomspace(_SMALLEST, _LARGEST, 2 ** min(32 - size.bit_length(), 13)) * ONE).astype(
+        np.int32
+    )
 
 
 def _core_rows(factor: Elimination) -> Array:

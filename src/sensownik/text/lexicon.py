@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
-from sensownik.text.memo import Memo
+from sensownik.memo import Memo
 
 
 class Lexicon(Protocol):

@@ -1,7 +1,7 @@
 """Completes a wordnet from the one that it was built on."""
 
 from sensownik.errors import SensownikError
-from sensownik.wordnet.draft import Draft
+from sensownik.wordnet.draft import Draft, Synset
 from sensownik.wordnet.gwa import offset_in
 
 
@@ -9,7 +9,7 @@ def add_base(draft: Draft, base: Draft, name: str, relations: bool) -> None:
     """Synsets are matched by interlingual index, id or Princeton offset, and keep the ids of `draft`.
 
     In the base's own language, units take its sense keys and domains. In another, the base's units
-    join as the English half.
+    join as the English half. The wordnet's own glosses move to its units, as the synsets take the base's.
     """
     known = {
         alias: id_
@@ -34,16 +34,15 @@ def add_base(draft: Draft, base: Draft, name: str, relations: bool) -> None:
     def renamed(id_: str) -> str:
         return ours.get(id_, id_)
 
-    for id_, synset in base.synsets.items():
-        own = draft.synsets.get(renamed(id_))
-        draft.synsets[renamed(id_)] = own if own and own.notes.gloss else synset
     theirs = {
         (renamed(synset), unit): base.units[unit] for synset, unit in base.members if unit in base.units
     }
     domains = {synset: unit.domain for (synset, _), unit in theirs.items()}
     for synset_id, id_ in draft.members:
-        if not draft.units[id_].domain:
-            draft.units[id_] = draft.units[id_]._replace(domain=domains.get(synset_id, ""))
+        unit = draft.units[id_]
+        notes = unit.notes if unit.notes.gloss else draft.synsets.get(synset_id, Synset()).notes
+        draft.units[id_] = unit._replace(domain=unit.domain or domains.get(synset_id, ""), notes=notes)
+    draft.synsets |= {renamed(id_): synset for id_, synset in base.synsets.items()}
 
     if draft.info["language"] == "und":
         draft.info["language"] = base.info["language"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from sensownik.wordnet.plwn import DOMAINS
-from sensownik.wordnet.store import Sense, Wordnet
+from sensownik.wordnet.store import Sense, Wordnet, split_gloss
 
 _CHAIN = 4
 
@@ -42,7 +42,7 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
             for type_, other in links:
                 label = _label(wordnet, other) if table == "synset" else wordnet.sense_at(other).lemma
                 if type_.role in english and table == "synset" and not arrow:
-                    gloss = wordnet.notes(table, other).gloss.split('; "')[0]
+                    gloss = split_gloss(wordnet.notes(table, other).gloss).gloss
                     english[type_.role].append(f"{label} ({gloss})" if gloss else label)
                 elif not type_.role or table == "unit":
                     family = f"{names[type_.parent]}: " if type_.parent in names else ""

@@ -10,7 +10,7 @@ from sensownik.files import decode, lines, read_blocks
 from sensownik.progress import Progress
 from sensownik.wordnet.draft import Draft, Synset, Unit
 from sensownik.wordnet.gwa import offset_id, relation_type
-from sensownik.wordnet.store import Notes
+from sensownik.wordnet.store import Notes, split_gloss
 
 MARK = "data.noun"
 """A folder with this file is a Princeton database."""
@@ -114,12 +114,6 @@ def _record(line: str) -> tuple[str, _Record]:
     ]
     id_ = offset_id(offset, type_)
     return id_, _Record(id_[-1], 1 + "nvars".index(type_), int(lexfile), words, pointers, split_gloss(gloss))
-
-
-def split_gloss(text: str) -> Notes:
-    """A Princeton gloss is a definition, then its examples in quotes."""
-    definition, *rest = re.split(r'[;:]\s*(?=")', text.strip(), maxsplit=1)
-    return Notes(definition, tuple(each.strip() for each in re.findall(r'"([^"]+)"?', "".join(rest))))
 
 
 def _numbers(line: str, pos: str) -> dict[tuple[str, str], int]:

@@ -1,6 +1,7 @@
 """A compiled wordnet: immutable, memory-mapped columns. docs/wordnets.md describes the layout."""
 
 import json
+import re
 import shutil
 import unicodedata
 from collections.abc import Callable, Mapping
@@ -37,6 +38,12 @@ class Notes(NamedTuple):
     examples: tuple[str, ...] = ()
     register: str = ""
     url: str = ""
+
+
+def split_gloss(text: str) -> Notes:
+    """A Princeton gloss is a definition, then its examples in quotes."""
+    definition, *rest = re.split(r'[;:]\s*(?=")', text.strip(), maxsplit=1)
+    return Notes(definition, tuple(each.strip() for each in re.findall(r'"([^"]+)"?', "".join(rest))))
 
 
 class RelationType(NamedTuple):

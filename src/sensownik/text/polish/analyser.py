@@ -9,8 +9,8 @@ import numpy as np
 
 from sensownik.arrays import pointers
 from sensownik.document import RawText, Reading, Sentence
+from sensownik.memo import Memo
 from sensownik.progress import Progress
-from sensownik.text.memo import Memo
 from sensownik.text.polish.chooser import Chooser
 from sensownik.text.polish.features import is_whole_name, name_twins
 from sensownik.text.polish.matcher import PolishMatcher

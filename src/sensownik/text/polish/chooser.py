@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 
 from sensownik.arrays import Array
-from sensownik.text.memo import Memo
+from sensownik.memo import Memo
 from sensownik.text.polish.features import Traits, ruled_out, state_class, trait_features, word_features
 from sensownik.text.polish.morphology import Analysis
 from sensownik.text.polish.tags import (

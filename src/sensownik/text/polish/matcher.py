@@ -10,8 +10,8 @@ import numpy as np
 
 from sensownik.arrays import Array, pointers
 from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
+from sensownik.memo import Memo
 from sensownik.progress import Progress
-from sensownik.text.memo import Memo
 from sensownik.text.polish import phrases
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
 from sensownik.text.polish.phrases import AGGLUTINATE, Phrase, Phrases, build_phrases, fingerprint, lemma_key

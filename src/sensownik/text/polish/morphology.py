@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import morfeusz2
 
-from sensownik.text.memo import Memo
+from sensownik.memo import Memo
 from sensownik.text.polish.tags import universal_pos
 
 _LONGEST_WORD = 60

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, Strings
+from sensownik.memo import Memo
 from sensownik.progress import Progress
-from sensownik.text.memo import Memo
 from sensownik.text.polish.morphology import Morphology, normalise
 from sensownik.text.polish.tags import GENDERS, NUMBERS, expand, value_of, word_class
 

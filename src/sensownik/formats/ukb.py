@@ -1,0 +1,171 @@
+"""UKB's contexts, in and out, and its output, so that its users can keep their scripts."""
+
+import math
+from collections import deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, islice
+
+from sensownik import files
+from sensownik.document import Document, Given, Reading, Sentence
+from sensownik.errors import SensownikError
+from sensownik.memo import Memo
+from sensownik.wordnet import Sense, Wordnet
+
+_UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV", "": ""}
+_TARGETS, _CONCEPT, _LISTS = ("1", "3"), "2", ("3", "4")
+_NEIGHBOURS = 20  # words on each side of a sentence, in the contexts that we write
+
+
+@dataclass
+class UkbOriginal:
+    line: str
+    ids: list[str]
+
+    def annotations(self) -> list[dict[str, str]]:
+        return [{"id": id_} for id_ in self.ids]
+
+    def candidates(self) -> list[list[tuple[str, str]]]:
+        return [[] for _ in self.ids]
+
+
+def read_ukb(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
+    """Each context is a document of one sentence."""
+    words = Memo(_word)
+    found = (pair for pair in files.lines(pieces, name) if pair[1].strip())
+    for number, title in found:
+        if title.count("#") >= 3:
+            raise SensownikError(
+                f"{name}, line {number}: a context needs a line with its id before it. Add one."
+            )
+        number, line = next(found, (number, ""))
+        try:
+            yield _context(title.split()[0], line, words)
+        except ValueError as error:
+            raise SensownikError(
+                f"{name}, line {number}: {error}. Write each word as lemma#pos#id#flag, with a part of "
+                "speech n, v, a or r, a flag from 0 to 4, and perhaps #weight."
+            ) from error
+
+
+def _word(key: tuple[str, str, str]) -> tuple[Reading, Given]:
+    lemma, pos, flag = key
+    if not lemma or flag not in ("0", "1", "2", "3", "4") or (flag != _CONCEPT and pos.lower() not in _UPOS):
+        raise ValueError(f"{lemma[:40]!r} has the part of speech {pos[:9]!r} and the flag {flag[:9]!r}")
+    if flag == _CONCEPT:
+        return Reading(lemma, lemma), Given(senses=((lemma, 1.0),))
+    pos = pos.lower().replace("s", "a")
+    return Reading(lemma, lemma, "", _UPOS[pos]), Given(lemma, pos)
+
+
+def _context(id_: str, line: str, words: Memo[tuple[str, str, str], tuple[Reading, Given]]) -> Sentence:
+    readings, given, ids, starts, ends = [], [], [], [], []
+    targets: set[int] = set()
+    listing = weighed = False
+    offset = 0
+    for item in line.split():
+        fields = item.split("#")
+        if not 4 <= len(fields) <= 5:
+            raise ValueError(f"{item[:40]!r} has {len(fields)} field(s)")
+        flag = fields[3]
+        reading, word = words[fields[0], fields[1], flag]
+        if len(fields) == 5:
+            word, weighed = word._replace(weight=_weight(fields[4])), True
+        if listing and flag == _CONCEPT:  # a word with the flag 3 or 4 lists its own candidates
+            given[-1] = given[-1]._replace(senses=(*given[-1].senses, (reading.text, word.weight)))
+            continue
+        listing = flag in _LISTS
+        if flag in _TARGETS:
+            targets.add(len(given))
+        readings.append(reading)
+        given.append(word)
+        ids.append(fields[2])
+        starts.append(offset)
+        offset += len(fields[0]) + 1
+        ends.append(offset - 1)
+    if not given:
+        raise ValueError(f"the context {id_[:40]!r} has no words")
+    if weighed and (heaviest := max(word.weight for word in given)):  # only their ratios count
+        given = [word._replace(weight=word.weight / heaviest) for word in given]
+    original = UkbOriginal(line, ids)
+    return Sentence(
+        Document(id_),
+        readings,
+        starts,
+        ends,
+        original=original,
+        given=dict(enumerate(given)),
+        closed=True,
+        targets=targets,
+    )
+
+
+def _weight(text: str) -> float:
+    if not 0 <= (weight := float(text)) < math.inf:
+        raise ValueError(f"a weight is {text}")
+    return weight
+
+
+def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+    """With `ranking` as UKB's --allranks. Without, the best synset and any that tie with it."""
+    yield f"!! sensownik --wordnet {wordnet.name}\n"
+    for context, sentence in _named(sentences):
+        lines = []
+        for position, ranked in zip(sentence.choices.positions, sentence.choices.rankings(), strict=True):
+            if ranking:
+                synsets = [f"{sense.synset}/{score:.6g}" for sense, score in ranked]
+            else:
+                synsets = [sense.synset for sense, score in ranked if score == ranked[0][1]]
+            if isinstance(sentence.original, UkbOriginal):
+                id_, lemma = sentence.original.ids[position], sentence.readings[position].text
+            else:
+                id_, lemma = f"{context}.t{position}", _lemma(ranked[0][0])
+            lines.append(f"{context} {id_}  {' '.join(synsets)} !! {lemma}\n")
+        yield "".join(lines)
+
+
+def write_ukb_contexts(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+    """A context for each sentence, whose words are the targets, among the nearest words of its document."""
+    for _, named in groupby(_named(sentences), lambda pair: pair[1].document):
+        before: deque[str] = deque(maxlen=_NEIGHBOURS)
+        waiting: deque[tuple[str, list[str]]] = deque()
+
+        def first(before: deque[str] = before, waiting: deque[tuple[str, list[str]]] = waiting) -> str:
+            context, own = waiting.popleft()
+            after = islice((word for _, words in waiting for word in words), _NEIGHBOURS)
+            flagged = [(before, 0), (own, 1), (after, 0)]
+            line = " ".join(f"{word}#{flag}" for words, flag in flagged for word in words)
+            before.extend(own)
+            return f"{context}\n{line}\n"
+
+        for context, sentence in named:
+            if isinstance(sentence.original, UkbOriginal):
+                yield f"{context}\n{sentence.original.line}\n"
+            elif pairs := list(zip(sentence.choices.positions, sentence.choices.senses, strict=True)):
+                waiting.append(
+                    (context, [f"{_lemma(sense)}#{sense.pos}#{context}.t{at}" for at, sense in pairs])
+                )
+                while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
+                    yield first()
+        while waiting:
+            yield first()
+
+
+def _named(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
+    """Each sentence with its context's id: its own, or the document's name and its number there."""
+    for document, own in groupby(filter(None, sentences), lambda sentence: sentence.document):
+        name = _field(document.name)
+        for number, sentence in enumerate(own):
+            yield (
+                document.name if isinstance(sentence.original, UkbOriginal) else f"{name}.s{number}",
+                sentence,
+            )
+
+
+def _lemma(sense: Sense) -> str:
+    """As UKB's dictionaries have it."""
+    return _field(sense.lemma).lower()
+
+
+def _field(text: str) -> str:
+    return "_".join(text.replace("#", " ").split()) or "_"

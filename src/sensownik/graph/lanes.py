@@ -1,0 +1,102 @@
+"""A row of 16 floats as one value in Numba kernels, so that a sum of rows stays in SIMD registers.
+
+Numba's own loops over a row keep the sum in memory, which makes a sparse product several times slower.
+LLVM lowers these vectors to whatever the processor has.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, models, register_model
+
+from sensownik.arrays import Array
+
+LANES = 16
+_CACHE_LINE = 64
+
+
+def table(rows: int, dtype: Any) -> Array:
+    """Zeros of shape (rows, LANES), placed so that no row straddles more cache lines than it must."""
+    size = rows * LANES * np.dtype(dtype).itemsize
+    raw = np.zeros(size + _CACHE_LINE, np.uint8)
+    skip = -raw.ctypes.data % _CACHE_LINE
+    return raw[skip : skip + size].view(dtype).reshape(rows, LANES)
+
+
+class _Row(types.Type):  # type: ignore[misc]
+    def __init__(self, dtype: Any) -> None:
+        self.dtype = dtype
+        super().__init__(f"Row({dtype})")
+
+
+@register_model(_Row)
+class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, manager: Any, row: _Row) -> None:
+        super().__init__(manager, row, ir.VectorType(manager.lookup(row.dtype).get_value_type(), LANES))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Of the row `arguments[1]` in the C-ordered table `arguments[0]`. Nothing checks the bounds."""
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    row = context.cast(builder, arguments[1], signature.args[1], types.intp)
+    vector = context.get_value_type(_Row(signature.args[0].dtype))
+    return builder.gep(builder.bitcast(array.data, vector.as_pointer()), [row])
+
+
+def _lowered(result: Any, arguments: tuple[Any, ...], build: Callable[..., Any]) -> Any:
+    return result(*arguments), lambda context, builder, _, values: build(context, builder, *values)
+
+
+@intrinsic
+def load(_: Any, array: Any, row: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=4)
+
+    return (_Row(array.dtype)(array, row), build) if array.layout == "C" else None
+
+
+@intrinsic
+def store(_: Any, array: Any, row: Any, value: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=4)
+        return context.get_dummy_value()
+
+    return (types.none(array, row, value), build) if array.layout == "C" else None
+
+
+@intrinsic
+def zeros(_: Any, array: Any) -> Any:
+    """A row of the table's type."""
+    row = _Row(array.dtype)
+    return _lowered(row, (array,), lambda context, *_: ir.Constant(context.get_value_type(row), None))
+
+
+@intrinsic
+def add(_: Any, a: Any, b: Any) -> Any:
+    return _lowered(a, (a, a), lambda _, builder, a, b: builder.fadd(a, b))
+
+
+@intrinsic
+def times(_: Any, row: Any, factor: Any) -> Any:
+    def build(context: Any, builder: Any, vector: Any, scalar: Any) -> Any:
+        index = ir.IntType(32)
+        first = builder.insert_element(vector, scalar, index(0))
+        return builder.fmul(vector, builder.shuffle_vector(first, first, ir.VectorType(index, LANES)(None)))
+
+    return _lowered(row, (row, row.dtype), build)
+
+
+@intrinsic
+def magnitude(_: Any, row: Any) -> Any:
+    def build(context: Any, builder: Any, vector: Any) -> Any:
+        name = f"llvm.fabs.v{LANES}f{row.dtype.bitwidth}"
+        function = cgutils.get_or_insert_function(
+            builder.module, ir.FunctionType(vector.type, [vector.type]), name
+        )
+        return builder.call(function, [vector])
+
+    return _lowered(row, (row,), build)
