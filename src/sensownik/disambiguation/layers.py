@@ -88,7 +88,8 @@ def _own_domains(wordnet: Wordnet) -> Array:
 def _read_domains(wordnet: Wordnet, path: Path) -> Array:
     pairs: set[tuple[int, str]] = set()
     unknown, rows = [], 0
-    for rows, (number, cells) in enumerate(table_rows(path), 1):
+    for number, cells in table_rows(path):
+        rows += 1
         if len(cells) < 2:
             raise SensownikError(
                 f"{path}, line {number}: a line is a synset or a sense, a tab, and its domains. Mend it."

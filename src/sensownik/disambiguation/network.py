@@ -86,7 +86,7 @@ class Network:
         return linked["nodes"][self.node_of_unit]
 
     def coarse_graph(self, layer: Layer) -> "Graph":
-        """SUMO's own. Domains have none, so two are joined by the weight of the edges between their senses."""
+        """SUMO's own. Two domains are joined by the weight of the edges between their senses."""
         import scipy.sparse as sparse
 
         from sensownik.graph.adjacency import Graph

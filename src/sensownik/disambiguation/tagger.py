@@ -114,10 +114,10 @@ class Tagger:
     def warm_up(self) -> None:
         """Compile the kernels now. Numba caches them, so that later processes start quickly."""
         list(self.pipe(["Start."] if self._language.reads_raw_text else []))
-        words = self._candidates().words(np.array([0]))
-        self._scorer.score(
-            words, Queries(*np.array([[0], [WHOLE], [0], [1]], np.int64), np.flatnonzero(words.sizes))
-        )
+        places = np.arange(min(2, len(self.wordnet.entry_keys)))
+        words, ones = self._candidates().words(places), np.ones_like(places)
+        queries = Queries(places, ones * WHOLE, ones * 0, ones * len(places), np.flatnonzero(words.sizes))
+        self._scorer.score(words, queries)
 
     def _choose(self, batch: Batch, candidates: Candidates) -> Iterator[Sentence]:
         numbers, sequence = np.unique(batch.queries.sequence, return_inverse=True)

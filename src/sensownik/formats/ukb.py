@@ -59,7 +59,8 @@ def _word(key: tuple[str, str, str]) -> tuple[Reading, Given]:
 
 
 def _context(id_: str, line: str, words: Memo[tuple[str, str, str], tuple[Reading, Given]]) -> Sentence:
-    readings, given, ids, starts, ends = [], [], [], [], []
+    readings, ids, starts, ends = [], [], [], []
+    given: list[Given] = []
     targets: set[int] = set()
     listing = weighed = False
     offset = 0

@@ -9,14 +9,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 from sensownik.arrays import Array
 
 LANES = 16
 _CACHE_LINE = 64
+intrinsic: Any = extending.intrinsic  # its annotations count the typing context as an argument
 
 
 def table(rows: int, dtype: Any) -> Array:
@@ -27,14 +28,14 @@ def table(rows: int, dtype: Any) -> Array:
     return raw[skip : skip + size].view(dtype).reshape(rows, LANES)
 
 
-class _Row(types.Type):  # type: ignore[misc]
+class _Row(types.Type):
     def __init__(self, dtype: Any) -> None:
         self.dtype = dtype
         super().__init__(f"Row({dtype})")
 
 
 @register_model(_Row)
-class _RowModel(models.PrimitiveModel):  # type: ignore[misc]
+class _RowModel(models.PrimitiveModel):
     def __init__(self, manager: Any, row: _Row) -> None:
         super().__init__(manager, row, ir.VectorType(manager.lookup(row.dtype).get_value_type(), LANES))
 
@@ -45,6 +46,11 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     row = context.cast(builder, arguments[1], signature.args[1], types.intp)
     vector = context.get_value_type(_Row(signature.args[0].dtype))
     return builder.gep(builder.bitcast(array.data, vector.as_pointer()), [row])
+
+
+def _call(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    type_ = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.call(cgutils.get_or_insert_function(builder.module, type_, name), arguments)
 
 
 def _lowered(result: Any, arguments: tuple[Any, ...], build: Callable[..., Any]) -> Any:
@@ -66,6 +72,19 @@ def store(_: Any, array: Any, row: Any, value: Any) -> Any:
         return context.get_dummy_value()
 
     return (types.none(array, row, value), build) if array.layout == "C" else None
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, row: Any) -> Any:
+    """Asks for a row to be brought into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = builder.bitcast(_address(context, builder, signature, arguments), cgutils.voidptr_t)
+        options = [ir.IntType(32)(value) for value in (0, 3, 1)]  # to read, into all levels, as data
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *options)
+        return context.get_dummy_value()
+
+    return types.none(array, row), build
 
 
 @intrinsic
@@ -93,10 +112,6 @@ def times(_: Any, row: Any, factor: Any) -> Any:
 @intrinsic
 def magnitude(_: Any, row: Any) -> Any:
     def build(context: Any, builder: Any, vector: Any) -> Any:
-        name = f"llvm.fabs.v{LANES}f{row.dtype.bitwidth}"
-        function = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector.type, [vector.type]), name
-        )
-        return builder.call(function, [vector])
+        return _call(builder, f"llvm.fabs.v{LANES}f{row.dtype.bitwidth}", vector.type, vector)
 
     return _lowered(row, (row,), build)

@@ -8,10 +8,11 @@ from numba import njit
 
 from sensownik.arrays import Array
 from sensownik.graph.adjacency import Graph
-from sensownik.graph.lanes import LANES, add, load, magnitude, store, table, times, zeros
+from sensownik.graph.lanes import LANES, add, load, magnitude, prefetch, store, table, times, zeros
 from sensownik.graph.solver import Solver
 
 _STRETCH = 512  # rows whose changes are summed in the table's own precision
+_AHEAD = 40  # edges between asking for a row and using it
 
 
 class PowerIteration(Solver):
@@ -20,16 +21,11 @@ class PowerIteration(Solver):
     The paper starts from p = v. UKB starts with all linked nodes equal, and works in single precision.
 
     It is the change in p that is iterated: each round's is cM times the last, whatever v is. So a round
-    reads one table and writes another, and p is summed only for the nodes that were asked for.
+    updates one table in place, and p is summed only for the nodes that were asked for.
     """
 
     def __init__(
-        self,
-        graph: Graph,
-        damping: float,
-        iterations: int | None,
-        tolerance: float | None,
-        like_ukb: bool = False,
+        self, graph: Graph, damping: float, iterations: int | None, tolerance: float | None, like_ukb: bool = False
     ) -> None:
         super().__init__(graph, damping, renormalise=not like_ukb)
         self._like_ukb, self._tolerance = like_ukb, tolerance or 0.0
@@ -38,22 +34,25 @@ class PowerIteration(Solver):
         self._rounds = iterations or 1 + math.ceil(math.log(max(self._tolerance, 1e-18) / 2, damping))
         self._step = (graph.transitions() * damping).T.tocsr()
 
-        # Hubs come first, so they share the cache, and rows of one length follow each other.
-        linked = int(graph.linked.sum())
-        nodes = np.argsort(-np.diff(graph.adjacency.indptr), kind="stable")[:linked]
-        self._place = np.full(graph.size, linked)  # the tables have one spare row, for unlinked nodes
-        self._place[nodes] = np.arange(linked)
-        links = graph.adjacency[nodes][:, nodes].sorted_indices()
+        nodes, links, self._leaves = _visiting_order(graph)
+        slots = np.arange(len(nodes) + 1)
+        slots += np.maximum(slots - self._leaves, 0)
+        self._spare = int(slots[-1])  # stands for the unlinked nodes, whose change is zero after one round
+        self._slot = np.full(graph.size, self._spare)
+        self._slot[nodes] = slots[:-1]
+        columns = np.append(slots[links.indices], np.zeros(_AHEAD)).astype(np.uint32)
         weights = None if np.all(links.data == 1) else links.data.astype(self._dtype)
-        self._links = (links.indptr.astype(np.uint32), links.indices.astype(np.uint32), weights)
-        # The tables hold each change times this, ready to be passed along an edge.
-        self._outflow = np.append(damping / graph.degree[nodes], 1).astype(self._dtype)
+        self._links = (links.indptr.astype(np.uint32), columns, weights)
+        # The table holds each change times this, ready to be passed along an edge.
+        self._outflow = np.ones(self._spare + 1, self._dtype)
+        self._outflow[slots[:-1]] = damping / graph.degree[nodes]
 
-        self._first = self._everywhere / max(linked, 1) * like_ukb
+        self._first = self._everywhere / max(len(nodes), 1) * like_ukb
         self._shared = self._first @ self._step - self._first  # the first change, less what v adds
         self._shared_size = np.abs(self._shared).sum()
-        self._shared_rows = (np.append(self._shared[nodes], 0) * self._outflow).astype(self._dtype)
-        self._tables: list[tuple[Array, Array]] = []  # kept for reuse, as fresh memory is slow to touch
+        self._shared_rows = np.zeros_like(self._outflow)
+        self._shared_rows[self._slot] = self._shared * self._outflow[self._slot]
+        self._tables: list[Array] = []  # kept for reuse, as fresh memory is slow to touch
 
     def solve(self, starts: sparse.csr_array, nodes: Array, lanes: Array) -> Array:
         if self._like_ukb:
@@ -67,41 +66,81 @@ class PowerIteration(Solver):
         running = (np.arange(LANES) < starts.shape[0]) & (size >= self._tolerance)
 
         try:
-            change, following = self._tables.pop()
+            change = self._tables.pop()
         except IndexError:
-            change, following = (table(len(self._outflow), self._dtype) for _ in range(2))
-        change[:] = self._shared_rows[:, None]
-        rows = self._place[own.col]
-        change[rows, own.row] += own.data * self._outflow[rows]
-        change[-1] = 0
-        rows = self._place[nodes]
+            change = table(len(self._outflow), self._dtype)
+        _fill(change, self._shared_rows)
+        slots = self._slot[own.col]
+        change[slots, own.row] += own.data * self._outflow[slots]
+        change[self._spare] = 0
+        slots = self._slot[nodes]
         for _ in range(self._rounds - 1):
             if not running.any():
                 break
-            size = _round(*self._links, self._outflow, change, following)
-            change, following = following, change
-            ranks += change[rows, lanes] / self._outflow[rows] * running[lanes]
+            size = _round(*self._links, self._leaves, self._outflow, change)
+            ranks += change[slots, lanes] / self._outflow[slots] * running[lanes]
             running &= size >= self._tolerance
-        self._tables.append((change, following))
+        self._tables.append(change)
         return np.maximum(ranks, 0)
 
 
+def _visiting_order(graph: Graph) -> tuple[Array, sparse.csr_array, int]:
+    """The linked nodes, each one's edges to later nodes, and how many come first that no edge leads to.
+
+    The least linked come first, so most edges lead to hubs, which stay in the cache. Among equals, rows of
+    one length follow each other, which the processor can predict, and then rows with a neighbour in common.
+    """
+    degree = np.diff(graph.adjacency.indptr)
+    nodes = np.argsort(degree, kind="stable")[graph.size - graph.linked.sum() :]
+
+    def onward() -> sparse.csr_array:
+        return sparse.triu(graph.adjacency[nodes][:, nodes], format="csr").sorted_indices()
+
+    links = onward()
+    degree[nodes[np.bincount(links.indices, minlength=len(nodes)) == 0]] = 0
+    for _ in range(2):
+        nearest = np.append(links.indices, 0)[links.indptr[:-1]]
+        nodes = nodes[np.lexsort((nearest, np.diff(links.indptr), degree[nodes]))]
+        links = onward()
+    return nodes, links, int((degree[nodes] == 0).sum())
+
+
 @njit(cache=True, nogil=True)
-def _round(
-    pointer: Array, columns: Array, weights: Array | None, outflow: Array, change: Array, out: Array
-) -> Array:
-    """Fills `out` with the next change, and returns its L1 size in each lane."""
+def _fill(change: Array, values: Array) -> None:
+    ones = load(np.ones((1, LANES), change.dtype), 0)
+    for slot in range(len(values)):
+        store(change, slot, times(ones, values[slot]))
+
+
+@njit(cache=True, nogil=True)
+def _round(pointer: Array, columns: Array, weights: Array | None, leaves: int, outflow: Array, change: Array) -> Array:
+    """Replaces `change` with the next one, and returns its L1 size in each lane.
+
+    An edge is visited once, from its earlier end, and carries mass both ways. So after the first `leaves`,
+    each node has a second slot, in which earlier nodes leave what they send it.
+    """
     size, part = np.zeros(LANES), np.zeros((1, LANES), change.dtype)
-    rows = len(pointer) - 1
+    rows, slot = len(pointer) - 1, np.uint64(0)
+    one, ahead = np.uint64(1), np.uint64(_AHEAD)
     for first in range(0, rows, _STRETCH):
         moved = zeros(change)
-        for row in range(np.uint64(first), np.uint64(min(first + _STRETCH, rows))):
-            total = zeros(change)
-            for entry in range(pointer[row], pointer[row + np.uint64(1)]):
-                term = load(change, columns[entry])
-                total = add(total, term if weights is None else times(term, weights[entry]))
+        for row in range(first, min(first + _STRETCH, rows)):
+            sent, total = load(change, slot), zeros(change)
+            if row >= leaves:
+                total = load(change, slot + one)
+                store(change, slot + one, zeros(change))
+            for entry in range(np.uint64(pointer[row]), np.uint64(pointer[row + 1])):
+                soon, other = np.uint64(columns[entry + ahead]), np.uint64(columns[entry])
+                prefetch(change, soon)
+                prefetch(change, soon + one)
+                inward, outward = load(change, other), sent
+                if weights is not None:
+                    inward, outward = times(inward, weights[entry]), times(outward, weights[entry])
+                total = add(total, inward)
+                store(change, other + one, add(load(change, other + one), outward))
             moved = add(moved, magnitude(total))
-            store(out, row, times(total, outflow[row]))
+            store(change, slot, times(total, outflow[slot]))
+            slot += one + np.uint64(row >= leaves)
         store(part, 0, moved)
         size += part[0]
     return size
