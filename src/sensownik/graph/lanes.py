@@ -16,15 +16,15 @@ from numba.extending import models, register_model
 from sensownik.arrays import Array
 
 LANES = 16
-_CACHE_LINE = 64
+_ALIGNMENT = 128  # bytes: a pair of cache lines
 intrinsic: Any = extending.intrinsic  # its annotations count the typing context as an argument
 
 
 def table(rows: int, dtype: Any) -> Array:
     """Zeros of shape (rows, LANES), placed so that no row straddles more cache lines than it must."""
     size = rows * LANES * np.dtype(dtype).itemsize
-    raw = np.zeros(size + _CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % _CACHE_LINE
+    raw = np.zeros(size + _ALIGNMENT, np.uint8)
+    skip = -raw.ctypes.data % _ALIGNMENT
     return raw[skip : skip + size].view(dtype).reshape(rows, LANES)
 
 

@@ -102,7 +102,7 @@ def _visiting_order(graph: Graph) -> tuple[Array, sparse.csr_array, int]:
         nearest = np.append(links.indices, 0)[links.indptr[:-1]]
         nodes = nodes[np.lexsort((nearest, np.diff(links.indptr), degree[nodes]))]
         links = onward()
-    return nodes, links, int((degree[nodes] == 0).sum())
+    return nodes, links, int((degree[nodes] == 0).sum()) // 2 * 2  # so that pairs of slots are aligned
 
 
 @njit(cache=True, nogil=True)
@@ -124,12 +124,12 @@ def _round(pointer: Array, columns: Array, weights: Array | None, leaves: int, o
     one, ahead = np.uint64(1), np.uint64(_AHEAD)
     for first in range(0, rows, _STRETCH):
         moved = zeros(change)
-        for row in range(first, min(first + _STRETCH, rows)):
+        for row in range(np.uint64(first), np.uint64(min(first + _STRETCH, rows))):
             sent, total = load(change, slot), zeros(change)
-            if row >= leaves:
+            if row >= np.uint64(leaves):
                 total = load(change, slot + one)
                 store(change, slot + one, zeros(change))
-            for entry in range(np.uint64(pointer[row]), np.uint64(pointer[row + 1])):
+            for entry in range(np.uint64(pointer[row]), np.uint64(pointer[row + one])):
                 soon, other = np.uint64(columns[entry + ahead]), np.uint64(columns[entry])
                 prefetch(change, soon)
                 prefetch(change, soon + one)
@@ -140,7 +140,7 @@ def _round(pointer: Array, columns: Array, weights: Array | None, leaves: int, o
                 store(change, other + one, add(load(change, other + one), outward))
             moved = add(moved, magnitude(total))
             store(change, slot, times(total, outflow[slot]))
-            slot += one + np.uint64(row >= leaves)
+            slot += one + np.uint64(row >= np.uint64(leaves))
         store(part, 0, moved)
         size += part[0]
     return size
