@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sensownik.api import add_wordnet, load, open_wordnet
+    from sensownik.api import add_wordnet, evaluate, load, open_wordnet
     from sensownik.disambiguation import Tagger
     from sensownik.document import Sentence, TaggedText, Token
     from sensownik.errors import SensownikError, SensownikWarning
@@ -26,6 +26,7 @@ __all__ = [
     "Wordnet",
     "add_wordnet",
     "describe",
+    "evaluate",
     "load",
     "open_wordnet",
     "write",

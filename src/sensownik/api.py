@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress, silent
-from sensownik.settings import make_settings
-from sensownik.wordnet import Catalog, Wordnet
+from sensownik.settings import Settings, make_settings
+from sensownik.wordnet import Catalog, Sense, Wordnet
 
 if TYPE_CHECKING:
     from sensownik.disambiguation import Tagger
+    from sensownik.evaluation import Report
 
 FIRST_WORDNET = "starter"
 """The packaged source that is installed and used until the user adds a wordnet."""
@@ -83,6 +84,57 @@ def add_wordnet(
     )
     catalog.use(wordnet.name)
     return wordnet
+
+
+def evaluate(
+    *gold: File,
+    wordnet: str | None = None,
+    method: str | Iterable[str] = (),
+    compare: Files = (),
+    answers: Files = (),
+    keys: Files = (),
+    sense_map: File | None = None,
+    own_lemmas: bool = False,
+    encoding: str = "utf-8",
+    home: Home = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> "Report":
+    """Score methods on gold files, beside the first-sense baseline. See docs/evaluation.md.
+
+    Each `method` runs with the other `settings`, which are as in `load`. Each file in `compare` holds
+    settings to test as well, and each in `answers` another program's answers.
+
+    >>> print(evaluate("gold/", method=["w2w", "lesk"]))
+    """
+    from sensownik.disambiguation import Tagger
+    from sensownik.evaluation import Key, make_report, read_answers, read_gold
+
+    names = [method] if isinstance(method, str) else list(method)
+    tested = [make_settings(**settings, method=name) for name in names] or [make_settings(**settings)]
+    methods = {each.method: each for each in tested} | {
+        str(file): make_settings(file) for file in _paths(compare)
+    }
+    baseline = make_settings(method="first")
+    if (own := methods.get("first")) and (own.domain_boost or own.isolated == "drop"):
+        methods["first, as set"] = own
+    methods.pop("first", None)
+
+    opened = open_wordnet(wordnet, home=home, progress=progress)
+    progress("Reading the gold", None)
+    renaming = Path(sense_map) if sense_map else None
+    corpus = read_gold(
+        _paths(gold), opened, keys=_paths(keys), sense_map=renaming, own_lemmas=own_lemmas, encoding=encoding
+    )
+    key, others = Key(corpus, opened), {str(file): read_answers(file, corpus) for file in _paths(answers)}
+
+    def run(name: str, chosen: Settings) -> "list[Sense | None]":
+        tagger = Tagger(opened, chosen, progress)
+        progress(f"Running {name}", None)
+        return corpus.answers(tagger)
+
+    ours = {name: run(name, chosen) for name, chosen in methods.items()}
+    return make_report(corpus, key, opened, {**ours, **others, "first": run("first", baseline)})
 
 
 def _paths(files: Files) -> list[Path]:

@@ -10,12 +10,13 @@ from typing import Annotated
 
 import typer
 
-from sensownik.cli import senses, tag, wordnet
+from sensownik.cli import evaluate, senses, tag, wordnet
 from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(tag.tag)
+app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)
 app.add_typer(wordnet.app, name="wordnet")
 

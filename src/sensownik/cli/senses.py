@@ -10,8 +10,8 @@ from sensownik.cli.terminal import WordnetOption, show_notice, showing_progress
 from sensownik.errors import SensownikError
 from sensownik.formats.table import printable
 from sensownik.wordnet import Description, Sense, Wordnet, describe
+from sensownik.wordnet.store import POS_NAMES
 
-_POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
 _SHORT_LIST = 8
 
 
@@ -29,7 +29,7 @@ def senses(
     found = _look_up(opened, word, pos)
     if not found:
         raise SensownikError(
-            f"The wordnet {opened.name} has no {_POS_NAMES.get(pos or '', 'word')} {word!r}. "
+            f"The wordnet {opened.name} has no {POS_NAMES.get(pos or '', 'word')} {word!r}. "
             "Check the spelling, or try another wordnet: sensownik wordnet list"
         )
     print(f"# wordnet: {opened.name}")
@@ -53,7 +53,7 @@ def _look_up(wordnet: Wordnet, word: str, pos: str | None) -> list[Sense]:
 
 def _lines(description: Description, limit: int | None) -> Iterator[str]:
     sense = description.sense
-    facts = (_POS_NAMES[sense.pos], description.domain, description.register, f"synset {sense.synset}")
+    facts = (POS_NAMES[sense.pos], description.domain, description.register, f"synset {sense.synset}")
     yield f"{sense.name}  ({', '.join(filter(None, facts))})"
     if description.gloss:
         yield f"  {description.gloss}"

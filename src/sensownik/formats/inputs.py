@@ -24,7 +24,7 @@ _IN_FOLDERS = {*_SUFFIXES, ".txt", ".text", ".md", ""}
 _CCL = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)")
 _CONLLU = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}")
 _UKB = re.compile(rb"(?:\xef\xbb\xbf)?\s*+[^\r\n]++\s++[^\s#]++#[^\s#]*+#[^\s#]*+#[0-4](?:[\s#]|\Z)")
-_ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
+ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
 
 
 class InputFile(NamedTuple):
@@ -41,7 +41,7 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile
         if path == STANDARD_INPUT:
             found.append(InputFile(path, Path("stdin")))
         elif Path(path).is_dir():
-            files = _walk(Path(path))
+            files = walk(Path(path))
             usable = [file for file in files if _is_document(plain_name(file))]
             if not usable:
                 raise SensownikError(
@@ -61,13 +61,13 @@ def _is_document(path: Path) -> bool:
     return path.suffix.lower() in _IN_FOLDERS and not path.name.endswith(".rel.xml")
 
 
-def _walk(folder: Path) -> list[Path]:
+def walk(folder: Path) -> list[Path]:
     files = []
     for path in sorted(folder.iterdir()):
         if path.name.startswith("."):
             continue
         if path.is_dir() and not path.is_symlink():
-            files += _walk(path)
+            files += walk(path)
         elif not path.is_dir():
             files.append(path)
     return files
@@ -102,9 +102,9 @@ def read(
         if input_format == "ccl" and head:
             yield from read_ccl(blocks, name, pin_labels)
         elif reader := {"conllu": read_conllu, "ukb": read_ukb}.get(input_format):
-            yield from reader(decode(blocks, name, encoding, _ENCODING_REMEDY), name)
+            yield from reader(decode(blocks, name, encoding, ENCODING_REMEDY), name)
         else:
-            yield RawText(Document(name), decode(blocks, name, encoding, _ENCODING_REMEDY))
+            yield RawText(Document(name), decode(blocks, name, encoding, ENCODING_REMEDY))
 
 
 def guess_format(name: str, head: bytes) -> str:

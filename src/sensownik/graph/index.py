@@ -34,7 +34,13 @@ class Index:
     """
 
     def __init__(self, arrays: Mapping[str, Array], cells: int = 0) -> None:
-        self._rows = (arrays["pointer"], arrays["entries"], arrays["levels"], arrays["root_degree"], arrays["tails"])
+        self._rows = (
+            arrays["pointer"],
+            arrays["entries"],
+            arrays["levels"],
+            arrays["root_degree"],
+            arrays["tails"],
+        )
         self._restart = 1 - float(arrays["damping"][0])
         # What each node gets from its own group. Threads may fill in a cell twice, with the same value.
         self._own = np.full(cells, np.nan)

@@ -25,7 +25,12 @@ class PowerIteration(Solver):
     """
 
     def __init__(
-        self, graph: Graph, damping: float, iterations: int | None, tolerance: float | None, like_ukb: bool = False
+        self,
+        graph: Graph,
+        damping: float,
+        iterations: int | None,
+        tolerance: float | None,
+        like_ukb: bool = False,
     ) -> None:
         super().__init__(graph, damping, renormalise=not like_ukb)
         self._like_ukb, self._tolerance = like_ukb, tolerance or 0.0
@@ -113,7 +118,9 @@ def _fill(change: Array, values: Array) -> None:
 
 
 @njit(cache=True, nogil=True)
-def _round(pointer: Array, columns: Array, weights: Array | None, leaves: int, outflow: Array, change: Array) -> Array:
+def _round(
+    pointer: Array, columns: Array, weights: Array | None, leaves: int, outflow: Array, change: Array
+) -> Array:
     """Replaces `change` with the next one, and returns its L1 size in each lane.
 
     An edge is visited once, from its earlier end, and carries mass both ways. So after the first `leaves`,

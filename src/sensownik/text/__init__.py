@@ -39,4 +39,8 @@ def language_for(wordnet: Wordnet) -> Language:
         from sensownik.text.polish import Polish
 
         return Polish()
+    if wordnet.info["language"] == "en":
+        from sensownik.text.english import English
+
+        return English(wordnet)
     return Generic(wordnet)

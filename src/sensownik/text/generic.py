@@ -1,6 +1,7 @@
 """The `Language` of any wordnet that has no analyser: it takes text that is already tagged."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from sensownik.document import RawText, Sentence
 from sensownik.errors import SensownikError
@@ -11,6 +12,18 @@ from sensownik.wordnet import Wordnet
 _BATCH = 5000  # tokens
 
 
+def in_batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    batch: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        batch.append(sentence)
+        size += 1 + len(sentence)
+        if size >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
 class Generic:
     reads_raw_text = False
 
@@ -18,23 +31,25 @@ class Generic:
         self._name, self._code = wordnet.name, wordnet.info["language"]
 
     def lemmas(self, word: str) -> list[str]:
-        return list(dict.fromkeys([word, word.lower()]))
+        from simplemma import lemmatize
+
+        forms = [word, word.lower()]
+        with suppress(ValueError):  # simplemma lacks the language
+            forms.append(lemmatize(word, self._code))
+        return list(dict.fromkeys(forms))
 
     def matcher(self, wordnet: Wordnet, progress: Progress) -> LexiconMatcher:
         return LexiconMatcher(wordnet)
 
     def analyse(self, items: Iterable[RawText | Sentence]) -> Iterator[list[Sentence]]:
-        batch: list[Sentence] = []
-        size = 0
-        for item in items:
-            if isinstance(item, RawText):
-                raise SensownikError(f"{item.document.name} is raw text, but {self._obstacle()}")
-            batch.append(item)
-            size += 1 + len(item)
-            if size >= _BATCH:
-                yield batch
-                batch, size = [], 0
-        yield batch
+        return in_batches(map(self._tagged, items))
+
+    def _tagged(self, item: RawText | Sentence) -> Sentence:
+        if isinstance(item, RawText):
+            raise SensownikError(f"{item.document.name} is raw text, but {self._obstacle()}")
+        if item.readings and not item.closed and not any(reading.upos for reading in item.readings):
+            raise SensownikError(f"{item.document.name} has a sentence with no UPOS, but {self._obstacle()}")
+        return item
 
     def _obstacle(self) -> str:
         if self._code == "und":

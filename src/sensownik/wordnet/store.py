@@ -18,7 +18,8 @@ from sensownik.errors import SensownikError
 
 FORMAT_VERSION = 1
 METADATA = "wordnet.json"
-PARTS_OF_SPEECH = ("n", "v", "a", "r")
+POS_NAMES = {"n": "noun", "v": "verb", "a": "adjective", "r": "adverb"}
+PARTS_OF_SPEECH = tuple(POS_NAMES)
 
 
 def entry_key(lemma: str, pos: str) -> str:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 
 import numpy as np
@@ -15,10 +15,11 @@ from sensownik.text.polish.chooser import Chooser
 from sensownik.text.polish.features import is_whole_name, name_twins
 from sensownik.text.polish.matcher import PolishMatcher
 from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
-from sensownik.text.polish.sentences import Span, split_sentences
+from sensownik.text.polish.stops import dot_ends
 from sensownik.text.polish.tags import TITLES, UPOS_OF_CLASS, universal_pos, word_class
 from sensownik.text.polish.tokens import Tokeniser, Tokens
 from sensownik.text.polish.vocabulary import Vocabulary
+from sensownik.text.sentences import Span, split_sentences
 from sensownik.wordnet import Wordnet
 
 _BATCH = 100_000  # characters
@@ -61,7 +62,7 @@ class Polish:
     def _split(self, items: Iterable[RawText | Sentence]) -> Iterator[Pending]:
         for item in items:
             if isinstance(item, RawText):
-                for span in split_sentences(item.pieces, self._morphology):
+                for span in split_sentences(item.pieces, partial(dot_ends, self._morphology)):
                     yield Sentence(item.document, opens_paragraph=span.opens_paragraph), span
             else:
                 yield item, None

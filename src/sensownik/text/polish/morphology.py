@@ -10,10 +10,10 @@ import morfeusz2
 
 from sensownik.memo import Memo
 from sensownik.text.polish.tags import universal_pos
+from sensownik.text.sentences import INVISIBLE
 
 _LONGEST_WORD = 60
 _WORDS_A_CALL = 200
-INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 _SPELLING = str.maketrans("’ʼ\u2010\u2011", "''--", INVISIBLE) | {
     ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in range(0xFB00, 0xFB05)
 }

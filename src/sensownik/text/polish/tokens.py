@@ -9,7 +9,6 @@ import numpy as np
 
 from sensownik.arrays import Array, pointers
 from sensownik.text.polish.morphology import (
-    INVISIBLE,
     Analysis,
     Morphology,
     is_plain,
@@ -17,6 +16,7 @@ from sensownik.text.polish.morphology import (
     normalise,
 )
 from sensownik.text.polish.vocabulary import Vocabulary
+from sensownik.text.sentences import INVISIBLE
 
 _PART = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
 _TOKEN = re.compile(

@@ -1,12 +1,11 @@
 """Finds sentences in a stream of text. Each decision looks only at the text near it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from sensownik.text.polish.morphology import INVISIBLE, Morphology, may_take_dot
-
+INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 MAX_SENTENCE = 5000
 """Longer runs with no sentence end are cut at a space."""
 
@@ -18,29 +17,13 @@ _CANDIDATE = re.compile(
     r"""[.!?…\r\n\x85\u2028\u2029\f](?:(?<=[.!?…])["”’»«')\]]{0,4}(?=\s)|(?<=\s)(?<![\r\n][\s]))"""
 )
 _SPACE = re.compile(r"\s*")
-_LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
-_NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({_LETTERS})?""")
-_LAST_WORD = re.compile(rf"(?:\w{{1,2}}\.)*{_LETTERS}$")
+LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
+_NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({LETTERS})?""")
 _ITEM = re.compile(r"(?:[0-9]{1,3}[a-z]?[.)]|[a-z]\)|[§•*]|Art\.)\s")
-_LABEL = re.compile(r"\W*(?:(?:Art\.|§|Rozdział)\s*)?(?:(?:[0-9]{1,3}[a-z]?|[IVX]+)\.\s*)+")
-_MAY_END = {
-    "r",
-    "w",
-    "rr",
-    "br",
-    "itd",
-    "itp",
-    "etc",
-    "proc",
-    "tys",
-    "min",
-    "sek",
-    "n.e",
-    "p.n.e",
-    "o.o",
-    "e",
-}
-_TITLES = {"im", "ul", "al", "gen", "por", "marsz", "dz", "ust", "art", "lit", "ang", "łac", "par"}
+
+DotEnds = Callable[[str, int, int, str, str], bool]
+"""Whether a full stop ends its sentence, from the text, the sentence's start, the stop's place, and the
+dash and the word that follow. This is the part that differs between languages."""
 
 
 class Span(NamedTuple):
@@ -49,7 +32,7 @@ class Span(NamedTuple):
     opens_paragraph: bool
 
 
-def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[Span]:
+def split_sentences(pieces: Iterable[str], dot_ends: DotEnds) -> Iterator[Span]:
     """The result does not depend on how the text is cut into `pieces`."""
     text, base = "", 0  # `text` starts `base` characters into the document
     start = scanned = 0
@@ -68,7 +51,7 @@ def split_sentences(pieces: Iterable[str], morphology: Morphology) -> Iterator[S
                 stop = candidate.start() if candidate[0].isspace() else candidate.end()
                 if (
                     stop > start
-                    and (paragraph := _ends(text, start, candidate.start(), stop, morphology)) is not None
+                    and (paragraph := _ends(text, start, candidate.start(), stop, dot_ends)) is not None
                 ):
                     end = stop
                     break
@@ -89,7 +72,7 @@ def _last_space(text: str, start: int, limit: int) -> int:
     return place if place > start else limit
 
 
-def _ends(text: str, start: int, mark: int, end: int, morphology: Morphology) -> bool | None:
+def _ends(text: str, start: int, mark: int, end: int, dot_ends: DotEnds) -> bool | None:
     """None where the sentence goes on. Otherwise, whether the paragraph ends too.
 
     `text[mark:end]` is the punctuation that may end it, and is empty at a bare line end.
@@ -106,30 +89,10 @@ def _ends(text: str, start: int, mark: int, end: int, morphology: Morphology) ->
     if mark == end:
         return _line_ends(text, end, space.end(), dash, word) or None
     if text[mark] == "." and text[mark - 1 : mark] != ".":
-        ends = _dot_ends(text, start, mark, dash, word, morphology)
+        ends = dot_ends(text, start, mark, dash, word)
     else:
         ends = not word[:1].islower()
     return bool(breaks) if ends else None
-
-
-def _dot_ends(text: str, start: int, dot: int, dash: str, following: str, morphology: Morphology) -> bool:
-    if dot - start < 40 and _LABEL.fullmatch(text, start, dot + 1):
-        return False
-    last = _LAST_WORD.search(text, max(start, dot - 40, text.rfind(" ", start, dot)), dot)
-    word = last[0] if last else ""
-    if not word or word[-1].isdigit():
-        return following[:1].isupper() or not following
-    if not (may_take_dot(word) or following[:1].islower()):
-        return True
-    facts = morphology.facts[word]
-    initial = len(word) == 1 and word.isupper()
-    if not (facts.abbreviation or initial or "." in word):
-        return not following[:1].islower() or (facts.full_word and not dash)
-    if not following[:1].isupper():
-        return not following and facts.full_word
-    if initial or not (word in _MAY_END or (facts.full_word and word.lower() not in _TITLES)):
-        return False
-    return len(word) > 3 or morphology.facts[following].common  # it goes on in "w 1999 r. Kowalski"
 
 
 def _line_ends(text: str, end: int, next_start: int, dash: str, following: str) -> bool:

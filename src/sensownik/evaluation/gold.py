@@ -1,0 +1,68 @@
+"""A gold corpus in two halves: the text, which a method sees, and the labels, which it never does."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sensownik.disambiguation import Tagger
+from sensownik.document import Document, Given, RawText, Sentence
+from sensownik.wordnet import Sense
+
+
+class Instance(NamedTuple):
+    id: str
+    lemma: str
+    pos: str
+    """Empty if the file does not say."""
+    labels: tuple[str, ...]
+    """As the file has them. An answer is right if it is any of them."""
+    place: tuple[Sentence, int] | tuple[Document, None]
+    """A token, or a raw document with one target."""
+
+    @property
+    def document(self) -> Document:
+        return self.place[0].document if isinstance(self.place[0], Sentence) else self.place[0]
+
+
+@dataclass
+class Gold:
+    """With `own_lemmas`, a method is not told the corpus's lemma and part of speech for its targets."""
+
+    own_lemmas: bool = False
+    text: list[RawText | Sentence] = field(default_factory=list)
+    instances: list[Instance] = field(default_factory=list)
+    unlabelled: int = 0
+    """Targets that are left out, as their label is missing or names no sense."""
+
+    def add_sentence(
+        self, sentence: Sentence, targets: dict[int, tuple[str, Given, tuple[str, ...]]]
+    ) -> None:
+        """`targets` has each one's id, word and labels, by position. Any pins of the sentence are erased."""
+        if not sentence.closed:
+            sentence.given = {at: self._told(word) for at, (_, word, _) in targets.items()}
+        sentence.targets = set(targets)
+        self.text.append(sentence)
+        for at, (id_, word, labels) in targets.items():
+            lemma = word.lemma or sentence.readings[at].lemma or sentence.readings[at].text
+            self.instances.append(Instance(id_, lemma, word.pos, labels, (sentence, at)))
+
+    def add_raw(
+        self, id_: str, left: str, target: str, right: str, word: Given, labels: tuple[str, ...]
+    ) -> None:
+        """A context of raw text is a document of its own."""
+        target = target.strip()
+        left += " " * (
+            left[-1:].isalnum() or left.endswith((".", ",", ";", ":", "?", "!"))
+        )  # cells get trimmed
+        document = Document(id_, [(len(left), self._told(word))], only_given=True)
+        self.text.append(RawText(document, [f"{left}{target}{' ' * right[:1].isalnum()}{right}"]))
+        self.instances.append(Instance(id_, word.lemma or target.lower(), word.pos, labels, (document, None)))
+
+    def _told(self, word: Given) -> Given:
+        return Given() if self.own_lemmas else Given(word.lemma, word.pos)
+
+    def answers(self, tagger: Tagger) -> list[Sense | None]:
+        found: dict[tuple[Sentence | Document, int | None], Sense] = {}
+        for sentence in tagger.tag(self.text):
+            for position, sense in zip(sentence.choices.positions, sentence.choices.senses, strict=True):
+                found[sentence, position] = found[sentence.document, None] = sense
+        return [found.get(instance.place) for instance in self.instances]

@@ -1,0 +1,106 @@
+"""A report as a table for people to read."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from sensownik.formats.table import printable
+from sensownik.wordnet.store import POS_NAMES
+
+_RATES = ("precision", "recall", "f1", "coverage")
+_HEADINGS = ("instances", "precision", "recall", "F1", "coverage")
+
+
+def as_table(report: Mapping[str, Any], words: int = 15) -> str:
+    """`words` is how many of the commonest words and confusions to show."""
+    methods = report["methods"]
+    any_ = next(iter(methods.values()))
+    parts = {"all": lambda own: own} | {
+        POS_NAMES.get(pos, "unknown"): lambda own, pos=pos: own["by_pos"][pos] for pos in any_["by_pos"]
+    }
+    if any_["ambiguous"] and any_["ambiguous"]["instances"] < report["instances"]:
+        parts["ambiguous"] = lambda own: own["ambiguous"]
+    sections = [
+        list(_opening(report)),
+        _columns(
+            ("words", "method", *_HEADINGS, "F1, 95%"),
+            [
+                (label, name, *_rates(pick(own)), _span(pick(own)["intervals"]["f1"], ".1f"))
+                for label, pick in parts.items()
+                for name, own in methods.items()
+            ],
+            2,
+        ),
+        [
+            "Recall averaged over senses: "
+            + ", ".join(f"{name} {own['sense_recall']:.1f}" for name, own in methods.items())
+        ],
+        _columns(
+            ("method", "against", "F1 gain", "95%", "p"),
+            [
+                (
+                    each["method"],
+                    each["against"],
+                    f"{each['f1']:+.1f}",
+                    _span(each["interval"], "+.1f"),
+                    f"{each['p']:.4f}",
+                )
+                for each in report["comparisons"]
+            ],
+            2,
+        ),
+        _columns(
+            ("word", "pos", "method", *_HEADINGS),
+            [
+                (word["lemma"], word["pos"], name, *_rates(own["by_word"][place]))
+                for place, word in enumerate(any_["by_word"][:words])
+                for name, own in methods.items()
+            ],
+            3,
+        ),
+        _columns(
+            ("method", "pos", "gold sense", "taken for", "times"),
+            [
+                (name, each["pos"], each["gold"], each["answer"], str(each["count"]))
+                for name, own in methods.items()
+                if name != "first" or len(methods) == 1
+                for each in own["confusions"][:words]
+            ],
+            4,
+        ),
+    ]
+    return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
+
+
+def _opening(report: Mapping[str, Any]) -> Iterator[str]:
+    yield f"# wordnet: {report['wordnet']}"
+    yield f"{report['instances']:,} instances in {report['documents']:,} documents"
+    if report["unlabelled"]:
+        yield f"Left out: {report['unlabelled']:,} more with no sense for a label"
+    for name, trouble in (
+        ("unknown_labels", "that the wordnet lacks"),
+        ("misfit_labels", "that is no sense of the word"),
+    ):
+        if count := report[name]["instances"]:
+            examples = ", ".join(list(report[name]["commonest"])[:5])
+            yield f"Gold label {trouble}: {count:,} ({100 * count / report['instances']:.1f}%), such as {examples}"
+    if report["unknown_labels"]["instances"] + report["misfit_labels"]["instances"]:
+        yield "Those count against every method. Many of them mean another version of the wordnet."
+
+
+def _rates(measures: Mapping[str, Any]) -> list[str]:
+    return [f"{measures['instances']:,}", *(f"{measures[name]:.1f}" for name in _RATES)]
+
+
+def _span(interval: Sequence[float], format_: str) -> str:
+    return f"{interval[0]:{format_}} to {interval[1]:{format_}}"
+
+
+def _columns(headings: Sequence[str], rows: Sequence[Sequence[str]], texts: int) -> list[str]:
+    """The first `texts` columns are set flush left, and the numbers flush right."""
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    return [
+        "  ".join(
+            cell.ljust(widths[at]) if at < texts else cell.rjust(widths[at]) for at, cell in enumerate(row)
+        )
+        for row in ([headings, *rows] if rows else [])
+    ]
