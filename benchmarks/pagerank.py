@@ -1,124 +1,109 @@
-"""The index against the exact solver and against plain SciPy, on the ambiguous tokens of kpwr-dev.
+"""On Polish: the index against the exact solver and plain SciPy, and the accuracy of each setting.
 
-    python benchmarks/pagerank.py [--wordnet NAME] [--no-exact]
-
-It uses the default wordnet, which should be the plWordNet that the labels refer to.
+python benchmarks/pagerank.py [--home DIR] [--no-exact]
 """
 
 import argparse
-import csv
 import statistics
-from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
-from common import polish_data, timed
+from common import HOME_HELP, add_plwordnet_with_sumo, polish_data, scipy_seconds, scratch_home, timed
 
 # isort: split
-import numpy as np
-
 import sensownik
-from sensownik import Tagger, Token, formats
-from sensownik.disambiguation.contexts import batches
-from sensownik.disambiguation.scorers import graph_of, make_scorer
-from sensownik.graph import Queries
-from sensownik.progress import silent
-from sensownik.text import language_for
+from sensownik import Tagger, Token
+
+SETTINGS: list[dict[str, Any]] = [
+    {"method": "first"},
+    {"method": "lesk"},
+    {"method": "static"},
+    {"method": "ppr"},
+    {},
+    {"window": 5},
+    {"context": "sentence"},
+    {"context": "document"},
+    {"word_weights": "tokens"},
+    {"rerank": 0.3},
+    {"domain_boost": 1},
+    {"node_weights": {"english": 0}},
+    {"relation_weights": {"hypernym": 0.5}},
+    {"gloss_links": True},
+    {"nodes": "units"},
+    {"concepts": "graph"},
+    {"concepts": "start"},
+    {"concepts": "graph", "method": "two-step"},
+    {"method": "two-step", "coarse": "domains"},
+]
 
 
-def tokens_with_labels(tagger: Tagger) -> Iterator[tuple[Token, str | None]]:
-    for sentence in tagger.tag_files(polish_data() / "kpwr-dev"):
-        assert sentence.original is not None
-        for token, extra in zip(sentence, sentence.original.annotations(), strict=True):
-            yield token, next((value for key, value in extra.items() if key.startswith("sense:wsd_")), None)
+def tokens(tagger: Tagger) -> list[Token]:
+    return [token for sentence in tagger.tag_files(polish_data() / "kpwr-dev") for token in sentence]
 
 
-def accuracy(pairs: list[tuple[Token, str | None]]) -> float:
-    """A labelled token that gets no sense counts as wrong."""
-    return 100 * statistics.mean(
-        bool(token.sense and token.sense.synset == label) for token, label in pairs if label
-    )
+def scoring_seconds(tagger: Tagger) -> float:
+    """The time that tagging kpwr-dev spends in the scorer."""
+    spent, score = [], tagger._scorer.score
+
+    def timed_score(*arguments: Any) -> Any:
+        scores, seconds = timed(partial(score, *arguments))
+        spent.append(seconds)
+        return scores
+
+    tagger._scorer.score = timed_score
+    tokens(tagger)
+    return sum(spent)
 
 
-def thirteen_words(tagger: Tagger) -> list[tuple[Token, str | None]]:
-    with (polish_data() / "thirteen-words-dev.tsv").open(encoding="utf-8", newline="") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    texts = tagger.pipe(row["left"] + row["word"] + row["right"] for row in rows)
-    return [
-        (next(token for token in text if token.end > len(row["left"])), row["synset"])
-        for row, text in zip(rows, texts, strict=True)
-    ]
-
-
-def ambiguous_queries(tagger: Tagger) -> Queries:
-    language = language_for(tagger.wordnet)
-    match = language.matcher(tagger.wordnet, silent)
-    files, _ = formats.find_inputs([polish_data() / "kpwr-dev"])
-    groups = language.analyse(item for file in files for item in formats.read(file.path))
-    [batch] = batches(
-        (pair for group in groups for pair in zip(group, match(group), strict=True)), tagger.settings, 10**9
-    )
-    sequence, targets, starts, stops = batch.queries
-    keep = np.diff(tagger.wordnet.arrays["entry.pointer"])[sequence[targets]] > 1
-    return Queries(sequence, targets[keep], starts[keep], stops[keep])
-
-
-def scipy_seconds(tagger: Tagger) -> float:
-    """The median time of one solve of 30 rounds, each a CSR matrix-vector product."""
-    step = graph_of(tagger.wordnet).transitions() * tagger.settings.damping
-    restart = np.zeros(step.shape[0])
-    restart[np.random.default_rng(0).integers(len(restart), size=100)] = (1 - tagger.settings.damping) / 100
-
-    def solve() -> None:
-        ranks = restart
-        for _ in range(30):
-            ranks = step @ ranks
-            ranks += restart
-
-    return statistics.median(timed(solve)[1] for _ in range(30))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--wordnet")
-    parser.add_argument(
-        "--no-exact", action="store_true", help="leave out the exact solver, which takes minutes"
-    )
-    arguments = parser.parse_args()
-    load = partial(sensownik.load, arguments.wordnet)
+def speed(load: Any, exact: bool) -> None:
     tagger = load()
-    indexed = list(tokens_with_labels(tagger))
-    queries = ambiguous_queries(tagger)
-    count, baseline = len(queries.targets), scipy_seconds(tagger)
+    indexed = tokens(tagger)
+    count, baseline = sum(len(token.ranking) > 1 for token in indexed), scipy_seconds(tagger)
 
     def report(name: str, seconds: float) -> None:
         print(f"  {name:44}{seconds / count * 1e6:10.1f} µs a word {baseline * count / seconds:8.1f} × SciPy")
 
     print(f"w2w on {count:,} ambiguous tokens, one core")
     report("SciPy, 30 rounds", baseline * count)
-    report("index", timed(partial(make_scorer(tagger.wordnet, tagger.settings, silent).score, queries))[1])
-    report("index, with reading CCL and making tokens", timed(lambda: list(tokens_with_labels(tagger)))[1])
-    if not arguments.no_exact:
-        exact, seconds = timed(partial(list, tokens_with_labels(load(backend="exact"))))
+    report("index", scoring_seconds(load()))
+    report("index, with reading CCL and making tokens", timed(partial(tokens, tagger))[1])
+    if exact:
+        solved, seconds = timed(partial(tokens, load(backend="exact")))
         report("exact, with reading CCL and making tokens", seconds)
-        same = [
-            ours.sense == its.sense
-            for (ours, _), (its, _) in zip(indexed, exact, strict=True)
-            if len(its.ranking) > 1
-        ]
-        print(f"Agreement with exact: {100 * statistics.mean(same):.2f}% of {len(same):,}")
-        print(f"Accuracy, model-labelled: index {accuracy(indexed):.1f}, exact {accuracy(exact):.1f}")
+        same = [a.sense == b.sense for a, b in zip(indexed, solved, strict=True) if len(b.ranking) > 1]
+        print(f"Agreement with exact: {statistics.mean(same):.2%} of {len(same):,}")
 
-    print("Accuracy, model-labelled: kpwr-dev, thirteen-words-dev from raw text")
-    for settings in (
-        {"method": "static"},
-        {"method": "ppr"},
-        {"context": "sentence"},
-        *({"window": window} for window in (5, 10, 20, 50)),
-        {"context": "document"},
-    ):
-        tagger = load(**settings)
-        kpwr, thirteen = accuracy(list(tokens_with_labels(tagger))), accuracy(thirteen_words(tagger))
-        print(f"  {settings!s:26}{kpwr:6.1f}{thirteen:6.1f}")
+
+def accuracy(wordnet: str) -> None:
+    print("F1, model-labelled: kpwr-dev, thirteen-words-dev, and there the recall averaged over senses")
+    for settings in SETTINGS:
+        kpwr, thirteen = (
+            next(
+                iter(
+                    sensownik.evaluate(gold, wordnet=wordnet, **{"concepts": "off", **settings})[
+                        "methods"
+                    ].values()
+                )
+            )
+            for gold in (polish_data() / "kpwr-dev", polish_data() / "thirteen-words-dev.tsv")
+        )
+        print(
+            f"  {settings!s:52}{kpwr['f1']:6.1f}{thirteen['f1']:6.1f}{thirteen['sense_recall']:6.1f}",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--home", help=HOME_HELP)
+    parser.add_argument(
+        "--no-exact", action="store_true", help="leave out the exact solver, which takes minutes"
+    )
+    arguments = parser.parse_args()
+    with scratch_home(arguments.home):
+        wordnet = add_plwordnet_with_sumo()
+        speed(partial(sensownik.load, wordnet, concepts="off"), not arguments.no_exact)
+        accuracy(wordnet)
 
 
 if __name__ == "__main__":

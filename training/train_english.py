@@ -25,6 +25,10 @@ from sensownik.text.english.tagger import MODEL, OFFSETS, TAGS, PosTagger, featu
 Tagged = list[tuple[str, str]]
 """Words and tags. An empty tag is unknown."""
 
+AUXILIARIES = {
+    "be", "is", "are", "am", "was", "were", "been", "being", "'s", "'re", "'m", "have", "has", "had",
+    "having", "'ve", "'d", "do", "does", "did",
+}  # fmt: skip
 COMMON, MIN_FEATURE, PENALTY = 6, 3, 0.5
 
 
@@ -48,10 +52,6 @@ def tokens(element: etree._Element) -> Tagged:
     if tag in ("VERB", "ADJ", "ADV") and not element.get("lemma"):  # a function word, or part of an idiom
         tag = "AUX" if tag == "VERB" and element.get("cmd") == "done" and text.lower() in AUXILIARIES else ""
     return [(text, tag)]
-
-
-AUXILIARIES = {"be", "is", "are", "am", "was", "were", "been", "being", "'s", "'re", "'m", "have", "has", "had",
-               "having", "'ve", "'d", "do", "does", "did"}  # fmt: skip
 
 
 def opened(sentence: Tagged) -> Tagged:
@@ -121,9 +121,7 @@ def main() -> None:
     )
     truth = (tag for sentence in held_out for _, tag in sentence)
     right = [TAGS[guess] == tag for guess, tag in zip(guessed, truth, strict=True) if tag]
-    print(
-        f"{len(model['weights']):,} features; {100 * np.mean(right):.2f}% of {len(right):,} held-out tags right"
-    )
+    print(f"{np.mean(right):.2%} of {len(right):,} held-out tags right")
 
 
 if __name__ == "__main__":

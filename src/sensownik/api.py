@@ -112,9 +112,8 @@ def evaluate(
 
     names = [method] if isinstance(method, str) else list(method)
     tested = [make_settings(**settings, method=name) for name in names] or [make_settings(**settings)]
-    methods = {each.method: each for each in tested} | {
-        str(file): make_settings(file) for file in _paths(compare)
-    }
+    methods = {each.method: each for each in tested}
+    methods |= {name: make_settings(file) for name, file in _by_name(compare).items()}
     baseline = make_settings(method="first")
     if (own := methods.get("first")) and (own.domain_boost or own.isolated == "drop"):
         methods["first, as set"] = own
@@ -126,7 +125,10 @@ def evaluate(
     corpus = read_gold(
         _paths(gold), opened, keys=_paths(keys), sense_map=renaming, own_lemmas=own_lemmas, encoding=encoding
     )
-    key, others = Key(corpus, opened), {str(file): read_answers(file, corpus) for file in _paths(answers)}
+    key, others = (
+        Key(corpus, opened),
+        {name: read_answers(file, corpus) for name, file in _by_name(answers).items()},
+    )
 
     def run(name: str, chosen: Settings) -> "list[Sense | None]":
         tagger = Tagger(opened, chosen, progress)
@@ -135,6 +137,13 @@ def evaluate(
 
     ours = {name: run(name, chosen) for name, chosen in methods.items()}
     return make_report(corpus, key, opened, {**ours, **others, "first": run("first", baseline)})
+
+
+def _by_name(files: Files) -> dict[str, Path]:
+    """A bare name serves where it tells the files apart, and cannot be taken for a method's."""
+    paths = _paths(files)
+    short = len({path.name for path in paths if path.suffix}) == len(paths)
+    return {path.name if short else str(path.absolute()): path for path in paths}
 
 
 def _paths(files: Files) -> list[Path]:

@@ -1,11 +1,15 @@
 """Text on its way through: sentences in columns, and the tokens that users see."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
+from sensownik.arrays import Array
 from sensownik.wordnet import Sense
 
 POS_OF_UPOS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
@@ -44,6 +48,22 @@ class Mentions(NamedTuple):
     """How much each counts in a context, if the input says."""
 
 
+class Rankings(NamedTuple):
+    """The nth token's candidates are `units[bounds[n]:bounds[n + 1]]`, best first. Shares sum to one."""
+
+    units: Array = np.empty(0, np.int64)
+    shares: Array = np.empty(0)
+    bounds: Array = np.zeros(1, np.int64)
+    senses: Mapping[int, Sense] = MappingProxyType({})
+    """By unit."""
+
+    def __call__(self) -> list[list[tuple[Sense, float]]]:
+        own = slice(self.bounds[0], self.bounds[-1])
+        senses = map(self.senses.__getitem__, self.units[own].tolist())
+        pairs = list(zip(senses, self.shares[own].tolist(), strict=True))
+        return [pairs[first:stop] for first, stop in pairwise((self.bounds - self.bounds[0]).tolist())]
+
+
 class Choices(NamedTuple):
     """The senses of a sentence's tokens. The three lists run in parallel."""
 
@@ -51,8 +71,7 @@ class Choices(NamedTuple):
     senses: Sequence[Sense] = ()
     confidences: Sequence[float] = ()
     spans: Mapping[int, tuple[int, ...]] = MappingProxyType({})
-    rankings: Callable[[], list[list[tuple[Sense, float]]]] = list
-    """For each position, all its candidates with scores that sum to one, best first."""
+    rankings: Rankings = Rankings()
 
 
 _NO_CHOICES = Choices()

@@ -15,7 +15,7 @@ from sensownik.disambiguation.network import Network
 from sensownik.disambiguation.ranking import or_priors, order_by_score, target_cells
 from sensownik.disambiguation.scorers import make_scorer
 from sensownik.disambiguation.words import Candidates, Words, anchor, own_senses
-from sensownik.document import Choices, Document, Given, RawText, Sentence, TaggedText
+from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, TaggedText
 from sensownik.errors import SensownikError
 from sensownik.graph import WHOLE, Queries
 from sensownik.memo import Memo
@@ -112,9 +112,9 @@ class Tagger:
             yield from self._choose(batch, candidates)
 
     def warm_up(self) -> None:
-        """Compile the kernels now. Numba caches them, so that later processes start quickly."""
+        """Load the dictionaries and compile the kernels now. Numba caches those for later processes."""
         list(self.pipe(["Start."] if self._language.reads_raw_text else []))
-        places = np.arange(min(2, len(self.wordnet.entry_keys)))
+        places = np.arange(min(2, len(self.wordnet.entries)))
         words, ones = self._candidates().words(places), np.ones_like(places)
         queries = Queries(places, ones * WHOLE, ones * 0, ones * len(places), np.flatnonzero(words.sizes))
         self._scorer.score(words, queries)
@@ -141,7 +141,7 @@ class Tagger:
                 positions = list(compress(positions, flags[slice(*extent)]))
                 spans = {head: span for head, span in spans.items() if head in positions}
             stop = first + len(positions)
-            rankings = partial(self._rankings, units, shares, bounds[first : stop + 1])
+            rankings = Rankings(units, shares, bounds[first : stop + 1], self._senses)
             sentence.choices = Choices(positions, best[first:stop], confidences[first:stop], spans, rankings)
             first = stop
             yield sentence
@@ -156,10 +156,3 @@ class Tagger:
             scores[np.repeat(ambiguous, sizes)] = or_priors(found, words.pointer, words.priors, asked)
         order, shares = order_by_score(scores, sizes, self.settings.rerank)
         return words.units[target_cells(words.pointer, queries)[order]], shares, pointers(sizes)
-
-    def _rankings(self, units: Array, shares: Array, bounds: Array) -> list[list[tuple[Sense, float]]]:
-        own = slice(bounds[0], bounds[-1])
-        pairs = list(
-            zip(map(self._senses.__getitem__, units[own].tolist()), shares[own].tolist(), strict=True)
-        )
-        return [pairs[first:stop] for first, stop in pairwise((bounds - bounds[0]).tolist())]

@@ -82,7 +82,8 @@ def _opening(report: Mapping[str, Any]) -> Iterator[str]:
     ):
         if count := report[name]["instances"]:
             examples = ", ".join(list(report[name]["commonest"])[:5])
-            yield f"Gold label {trouble}: {count:,} ({100 * count / report['instances']:.1f}%), such as {examples}"
+            share = count / report["instances"]
+            yield f"Gold label {trouble}: {count:,} ({share:.1%}), such as {examples}"
     if report["unknown_labels"]["instances"] + report["misfit_labels"]["instances"]:
         yield "Those count against every method. Many of them mean another version of the wordnet."
 

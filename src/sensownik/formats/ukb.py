@@ -2,9 +2,9 @@
 
 import math
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice, pairwise
 
 from sensownik import files
 from sensownik.document import Document, Given, Reading, Sentence
@@ -20,7 +20,7 @@ _NEIGHBOURS = 20  # words on each side of a sentence, in the contexts that we wr
 @dataclass
 class UkbOriginal:
     line: str
-    ids: list[str]
+    ids: Sequence[str]
 
     def annotations(self) -> list[dict[str, str]]:
         return [{"id": id_} for id_ in self.ids]
@@ -59,46 +59,46 @@ def _word(key: tuple[str, str, str]) -> tuple[Reading, Given]:
 
 
 def _context(id_: str, line: str, words: Memo[tuple[str, str, str], tuple[Reading, Given]]) -> Sentence:
-    readings, ids, starts, ends = [], [], [], []
-    given: list[Given] = []
-    targets: set[int] = set()
-    listing = weighed = False
-    offset = 0
-    for item in line.split():
-        fields = item.split("#")
-        if not 4 <= len(fields) <= 5:
-            raise ValueError(f"{item[:40]!r} has {len(fields)} field(s)")
-        flag = fields[3]
-        reading, word = words[fields[0], fields[1], flag]
-        if len(fields) == 5:
-            word, weighed = word._replace(weight=_weight(fields[4])), True
-        if listing and flag == _CONCEPT:  # a word with the flag 3 or 4 lists its own candidates
-            given[-1] = given[-1]._replace(senses=(*given[-1].senses, (reading.text, word.weight)))
-            continue
-        listing = flag in _LISTS
-        if flag in _TARGETS:
-            targets.add(len(given))
-        readings.append(reading)
-        given.append(word)
-        ids.append(fields[2])
-        starts.append(offset)
-        offset += len(fields[0]) + 1
-        ends.append(offset - 1)
-    if not given:
+    items = [item.split("#") for item in line.split()]
+    if not items:
         raise ValueError(f"the context {id_[:40]!r} has no words")
-    if weighed and (heaviest := max(word.weight for word in given)):  # only their ratios count
-        given = [word._replace(weight=word.weight / heaviest) for word in given]
-    original = UkbOriginal(line, ids)
+    if (sizes := set(map(len, items))) - {4, 5}:
+        raise ValueError(
+            f"{next('#'.join(item) for item in items if len(item) not in (4, 5))[:40]!r} is no word"
+        )
+    lemmas, parts, ids, flags, *_ = zip(*items, strict=False)
+    readings, given = zip(*map(words.__getitem__, zip(lemmas, parts, flags, strict=True)), strict=True)
+    if 5 in sizes or _CONCEPT in flags:
+        found = _weighed(items, given)
+        given = tuple(found.values())
+        readings, lemmas, ids, flags = (
+            tuple(column[at] for at in found) for column in (readings, lemmas, ids, flags)
+        )
+    *starts, _ = edges = list(accumulate([len(lemma) + 1 for lemma in lemmas], initial=0))
     return Sentence(
         Document(id_),
-        readings,
+        list(readings),
         starts,
-        ends,
-        original=original,
+        [edge - 1 for edge in edges[1:]],
+        original=UkbOriginal(line, ids),
         given=dict(enumerate(given)),
         closed=True,
-        targets=targets,
+        targets={at for at, flag in enumerate(flags) if flag in _TARGETS},
     )
+
+
+def _weighed(items: list[list[str]], given: Iterable[Given]) -> dict[int, Given]:
+    """The words by place, with their weights. One with the flag 3 or 4 takes in the concepts after it."""
+    words: dict[int, Given] = {}
+    last = -1
+    for at, (item, word) in enumerate(zip(items, given, strict=True)):
+        weight = _weight(item[4]) if len(item) == 5 else 1.0
+        if words and item[3] == _CONCEPT and items[last][3] in _LISTS:
+            words[last] = words[last]._replace(senses=(*words[last].senses, (item[0], weight)))
+        else:
+            words[at], last = word._replace(weight=weight), at
+    heaviest = max(word.weight for word in words.values()) or 1  # only their ratios count
+    return {at: word._replace(weight=word.weight / heaviest) for at, word in words.items()}
 
 
 def _weight(text: str) -> float:
@@ -110,18 +110,23 @@ def _weight(text: str) -> float:
 def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
     """With `ranking` as UKB's --allranks. Without, the best synset and any that tie with it."""
     yield f"!! sensownik --wordnet {wordnet.name}\n"
+    ids, synset_of = wordnet.synset_ids, wordnet.arrays["unit.synset"]
     for context, sentence in _named(sentences):
+        positions, senses, _, _, (units, shares, bounds, _) = sentence.choices
+        own = slice(bounds[0], bounds[-1])
+        synsets, scores = [ids[row] for row in synset_of[units[own]].tolist()], shares[own].tolist()
+        if ranking:
+            synsets = list(map("%s/%.6g".__mod__, zip(synsets, scores, strict=True)))
         lines = []
-        for position, ranked in zip(sentence.choices.positions, sentence.choices.rankings(), strict=True):
-            if ranking:
-                synsets = [f"{sense.synset}/{score:.6g}" for sense, score in ranked]
-            else:
-                synsets = [sense.synset for sense, score in ranked if score == ranked[0][1]]
+        for position, sense, (first, stop) in zip(
+            positions, senses, pairwise((bounds - bounds[0]).tolist()), strict=True
+        ):
+            shown = synsets[first : stop if ranking else first + scores[first:stop].count(scores[first])]
             if isinstance(sentence.original, UkbOriginal):
                 id_, lemma = sentence.original.ids[position], sentence.readings[position].text
             else:
-                id_, lemma = f"{context}.t{position}", _lemma(ranked[0][0])
-            lines.append(f"{context} {id_}  {' '.join(synsets)} !! {lemma}\n")
+                id_, lemma = f"{context}.t{position}", _lemma(sense)
+            lines.append(f"{context} {id_}  {' '.join(shown)} !! {lemma}\n")
         yield "".join(lines)
 
 

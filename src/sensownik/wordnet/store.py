@@ -120,9 +120,13 @@ class Wordnet:
         return dict(zip(self.entry_keys.tolist(), range(len(self.entry_keys)), strict=True))
 
     @cached_property
+    def synset_ids(self) -> list[str]:
+        return self._synset_ids.tolist()
+
+    @cached_property
     def synset_rows(self) -> dict[str, int]:
         """The row of each synset, by its id."""
-        return dict(zip(self._synset_ids.tolist(), range(len(self._synset_ids)), strict=True))
+        return dict(zip(self.synset_ids, range(len(self._synset_ids)), strict=True))
 
     @cached_property
     def unit_rows(self) -> dict[str, int]:

@@ -73,6 +73,7 @@ def _mapping_rows(path: Path) -> Iterator[tuple[str, str, str]]:
         return
     for place, (number, cells) in enumerate(table_rows(path)):
         concept, how = cells[-2:] if len(cells) > 2 else (cells[-1], "")
+        concept = concept.rstrip("+=@%")  # left over from Princeton's notation
         if not place and re.search("syn(?:set|id)|^id$", cells[0], re.IGNORECASE):
             continue
         if len(cells) < 2 or not _CONCEPT.fullmatch(concept):

@@ -21,9 +21,9 @@ from sensownik.wordnet import Wordnet
 
 _UPOS_OF_PENN = {
     "NN": "NOUN", "NNS": "NOUN", "NNP": "PROPN", "NNPS": "PROPN", "NP": "PROPN", "NPS": "PROPN", "MD": "AUX",
-    "JJ": "ADJ", "JJR": "ADJ", "JJS": "ADJ", "RB": "ADV", "RBR": "ADV", "RBS": "ADV", "IN": "ADP", "DT": "DET",
+    "JJ": "ADJ", "JJR": "ADJ", "JJS": "ADJ", "RB": "ADV", "RBR": "ADV", "RBS": "ADV", "IN": "ADP",
     "PDT": "DET", "WDT": "DET", "PRP": "PRON", "PRP$": "PRON", "WP": "PRON", "WP$": "PRON", "EX": "PRON",
-    "CD": "NUM", "CC": "CCONJ", "WRB": "CCONJ", "TO": "PART", "RP": "PART", "POS": "PART",
+    "CD": "NUM", "CC": "CCONJ", "WRB": "CCONJ", "TO": "PART", "RP": "PART", "POS": "PART", "DT": "DET",
     **dict.fromkeys(("VB", "VBD", "VBG", "VBN", "VBP", "VBZ"), "VERB"),
 }  # fmt: skip
 _CONTRACTED = {
@@ -36,6 +36,8 @@ _CONTRACTED = {
     "ca": "can",
     "wo": "will",
 }
+# simplemma gives a form one lemma, and for these that is the verb's.
+_NOUNS = {"leaves": "leaf", "lives": "life", "shelves": "shelf", "halves": "half", "calves": "calf"}
 _PLAIN = str.maketrans("’\u2010\u2011", "'--", INVISIBLE)
 _KNOWN = 25  # tenths of a logit, for a part of speech in which the wordnet has the word
 
@@ -150,7 +152,9 @@ class English:
             bases = [listed, *sorted(by_rule.get(pos, ()), key=lambda base: (-len(base), base))]
             # "Building" and "interested" are words of their own, but "years" and "left" are usually forms.
             inflected = pos == "v" or (pos == "n" and re.search("[^s]s$|men$", word))
-            choices = [listed, word, *bases] if inflected else [word, *bases]
+            choices = [listed, word, *bases] if inflected else [word, *bases, word.removesuffix(".")]
+            if pos == "n" and word in _NOUNS:
+                choices.insert(0, _NOUNS[word])
             if lemma := next((each for each in choices if self._lexicon.entry(each, pos) is not None), None):
                 found[pos] = lemma
         return found
