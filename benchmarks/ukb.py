@@ -2,7 +2,7 @@
 
     python benchmarks/ukb.py [--ukb PATH/ukb_wsd] [--home DIR] [--every N]
 
-Scores and answers are compared with UKB's stored outputs. Without --ukb, the speed is set against SciPy alone.
+Scores and answers are compared with UKB's stored outputs. Without --ukb, speed is set against SciPy alone.
 """
 
 import argparse

@@ -58,3 +58,12 @@ def run(tmp_path):
         return result
 
     return command
+
+
+@pytest.fixture(scope="session")
+def english_home(samples, tmp_path_factory):
+    """With the small English wordnet as `princeton`, the default, and as `ukb`."""
+    home, files = tmp_path_factory.mktemp("english"), samples / "english"
+    sensownik.add_wordnet(files / "dictionary.txt", name="ukb", edges=files / "graph.txt", home=home)
+    sensownik.add_wordnet(files / "dict", name="princeton", home=home)
+    return home

@@ -1,14 +1,16 @@
 """Sentences, tokens and lemmas."""
 
 import unicodedata
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sensownik.text.polish import analyser
-from sensownik.text.polish.morphology import INVISIBLE, Morphology, is_plain
-from sensownik.text.polish.sentences import MAX_SENTENCE, split_sentences
+from sensownik.text.polish.morphology import Morphology, is_plain
+from sensownik.text.polish.stops import dot_ends
+from sensownik.text.sentences import INVISIBLE, MAX_SENTENCE, split_sentences
 
 PIECES = [
     *(
@@ -55,23 +57,29 @@ def morphology():
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_sentences(marked, line_end, morphology):
     marked = marked.replace("\n", line_end)
-    assert [span.text for span in split_sentences([marked.replace("|", "")], morphology)] == marked.split("|")
+    assert [
+        span.text for span in split_sentences([marked.replace("|", "")], partial(dot_ends, morphology))
+    ] == marked.split("|")
 
 
 @given(texts, st.integers(1, 12), st.integers(1, 700))
 def test_sentences_do_not_depend_on_the_pieces(morphology, text, repeats, size):
     text *= repeats
     pieces = [text[start : start + size] for start in range(0, len(text), size)]
-    assert list(split_sentences(pieces, morphology)) == list(split_sentences([text], morphology))
+    assert list(split_sentences(pieces, partial(dot_ends, morphology))) == list(
+        split_sentences([text], partial(dot_ends, morphology))
+    )
 
 
 @pytest.mark.parametrize("unit", ["słowo ", "x"])
 def test_an_endless_sentence_is_cut(unit, morphology):
     text = unit * 30_000
     spans = list(
-        split_sentences([text[start : start + 999] for start in range(0, len(text), 999)], morphology)
+        split_sentences(
+            [text[start : start + 999] for start in range(0, len(text), 999)], partial(dot_ends, morphology)
+        )
     )
-    assert spans == list(split_sentences([text], morphology))
+    assert spans == list(split_sentences([text], partial(dot_ends, morphology)))
     assert "".join(span.text for span in spans) == text
     assert max(len(span.text) for span in spans) <= MAX_SENTENCE
 

@@ -15,7 +15,11 @@ from sensownik import formats
 @pytest.fixture(scope="module")
 def home_with_plwordnet(polish_data, tmp_path_factory):
     home = tmp_path_factory.mktemp("plwordnet")
-    sensownik.add_wordnet(polish_data / "plwordnet.xml.gz", home=home)
+    sumo = polish_data.parent / "sumo"
+    mapping = sumo / "plwordnet-to-sumo.csv.gz"
+    sensownik.add_wordnet(
+        polish_data / "plwordnet.xml.gz", sumo=sumo.glob("*.kif"), sumo_mapping=mapping, home=home
+    )
     return home
 
 
@@ -63,6 +67,16 @@ def test_labelled_tokens_have_their_label_among_the_candidates(tagger, polish_da
     assert sorted(missed) == ["kanton", "ktoś", "nic", "pewien"]
 
 
+def test_sumo_and_the_gold_corpus_fit_the_wordnet(tagger, home_with_plwordnet, polish_data):
+    assert "Lock" in tagger.wordnet.senses("zamek")[1].concepts
+    report = sensownik.evaluate(polish_data / "kpwr-dev", home=home_with_plwordnet, method="two-step")
+    assert (report["instances"], report["unknown_labels"]["instances"]) == (1098, 0)
+    assert (round(report["methods"]["first"]["f1"], 1), report["methods"]["two-step"]["coverage"]) == (
+        47.4,
+        100,
+    )
+
+
 def test_lemmas_from_raw_text(polish_data):
     measure = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "lemmas.py"))["measure"]
     figures, _ = measure(str(polish_data / "treebanks" / "pl_pdb-ud-dev.conllu.gz"))
@@ -73,7 +87,7 @@ def test_lemmas_from_raw_text(polish_data):
 def test_real_ccl_keeps_every_annotation(tagger, polish_data):
     def without_senses(data):
         root = etree.fromstring(data, etree.XMLParser(remove_blank_text=True, remove_pis=True))
-        for prop in root.xpath("//prop[starts-with(@key, 'sense:ukb:')]"):
+        for prop in root.xpath("//prop[starts-with(@key, 'sense:ukb:') or @key='sense:sumo']"):
             prop.getparent().remove(prop)
         return etree.tostring(root, method="c14n")
 

@@ -111,9 +111,9 @@ def test_batching_never_changes_a_context(documents, context, window, size):
     found = list(batches(matched, Settings(context=context, window=window), size))
     assert [pair for batch in found for pair in batch.sentences] == matched
     assert expected == [
-        (sequence[target], sequence[start:stop].tolist())
-        for _, (sequence, *columns) in found
-        for target, start, stop in zip(*columns, strict=True)
+        (sequence[target], sequence[starts[target] : stops[target]].tolist())
+        for _, (sequence, _, starts, stops, targets, _) in found
+        for target in targets
     ]
 
 

@@ -6,7 +6,7 @@ from sensownik.document import POS_OF_UPOS, Given, RawText, Sentence
 from sensownik.evaluation.gold import Gold
 from sensownik.formats.ccl import gold_label
 from sensownik.formats.ukb import UkbOriginal
-from sensownik.wordnet import Wordnet
+from sensownik.wordnet import Wordnet, find_senses
 
 Targets = dict[int, tuple[str, Given, tuple[str, ...]]]
 
@@ -36,6 +36,9 @@ def _ccl_targets(sentence: Sentence, name: str, wordnet: Wordnet) -> Targets:
             word = next((label for label in found if label.senses), found[0])
             if wordnet.senses(multiword := props.get("mwe_base", "")):
                 word = word._replace(lemma=multiword)
-            labels = tuple(reference for label in found for reference, _ in label.senses)
+            named = (reference for label in found for reference, _ in label.senses)
+            labels = tuple(
+                each for each in named if any(map(str.isdigit, each)) or find_senses(wordnet, each)
+            )
             targets[at] = f"{name}.t{at}", word, labels
     return targets

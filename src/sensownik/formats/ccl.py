@@ -21,7 +21,6 @@ from sensownik.xmlstream import parse_events
 _SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo")
 _PIN = "sense:pin"
 _LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
-_SENSE = re.compile(r"[0-9]+|.+-[0-9]+|.+%.+|[0-9]+-[nvars]")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _STRUCTURE = ("chunkList", "chunk", "sentence")
@@ -60,7 +59,7 @@ def gold_label(key: str, value: str) -> Given | None:
     """What a prop of a gold corpus says, if it is one. A label such as AUX names no sense."""
     if not (found := _LABEL.fullmatch(key)):
         return None
-    senses = ((value.strip(), 1.0),) if _SENSE.fullmatch(value.strip()) else ()
+    senses = ((value.strip(), 1.0),) if value.strip() and not re.fullmatch(r"\s*[A-Z_]+\s*", value) else ()
     return Given(found[1] or "", found[2] or "", senses)
 
 

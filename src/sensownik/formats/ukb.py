@@ -125,7 +125,7 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
             if isinstance(sentence.original, UkbOriginal):
                 id_, lemma = sentence.original.ids[position], sentence.readings[position].text
             else:
-                id_, lemma = f"{context}.t{position}", _lemma(sense)
+                id_, lemma = _token_id(context, position), _lemma(sense)
             lines.append(f"{context} {id_}  {' '.join(shown)} !! {lemma}\n")
         yield "".join(lines)
 
@@ -149,7 +149,10 @@ def write_ukb_contexts(sentences: Iterable[Sentence], wordnet: Wordnet, ranking:
                 yield f"{context}\n{sentence.original.line}\n"
             elif pairs := list(zip(sentence.choices.positions, sentence.choices.senses, strict=True)):
                 waiting.append(
-                    (context, [f"{_lemma(sense)}#{sense.pos}#{context}.t{at}" for at, sense in pairs])
+                    (
+                        context,
+                        [f"{_lemma(sense)}#{sense.pos}#{_token_id(context, at)}" for at, sense in pairs],
+                    )
                 )
                 while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
                     yield first()
@@ -166,6 +169,10 @@ def _named(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
                 document.name if isinstance(sentence.original, UkbOriginal) else f"{name}.s{number}",
                 sentence,
             )
+
+
+def _token_id(context: str, position: int) -> str:
+    return f"{context.rpartition('.')[2]}.t{position}"
 
 
 def _lemma(sense: Sense) -> str:

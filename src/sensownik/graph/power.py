@@ -60,11 +60,10 @@ class PowerIteration(Solver):
         self._tables: list[Array] = []  # kept for reuse, as fresh memory is slow to touch
 
     def solve(self, starts: sparse.csr_array, nodes: Array, lanes: Array) -> Array:
-        if self._like_ukb:
-            own, ranks = starts * (1 - self._damping), self._first[nodes]
-        else:
-            own, ranks = starts @ self._step - starts * self._damping, starts[lanes, nodes]
-        ranks = ranks + self._shared[nodes] + own[lanes, nodes]
+        own = starts * (1 - self._damping) if self._like_ukb else starts @ self._step - starts * self._damping
+        rest = own if self._like_ukb else own + starts
+        rest.sum_duplicates()  # sorted rows are searched, and others scanned
+        ranks = self._first[nodes] + self._shared[nodes] + rest[lanes, nodes]
         own = own.tocoo()
         shared = self._shared[own.col]
         size = self._shared_size + np.bincount(own.row, np.abs(shared + own.data) - np.abs(shared), LANES)
