@@ -6,6 +6,7 @@ As in the paper, the figures are precision in per cent, and All is nouns and ver
 """
 
 import argparse
+import statistics
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -48,7 +49,10 @@ def opening(tokens: int) -> Iterator[Sentence]:
 
 
 def seconds(tagger: Tagger, file: Path) -> float:
-    return timed(lambda: list(formats.render(tagger.tag_files(file), tagger.wordnet, "ccl")))[1]
+    runs = (
+        timed(lambda: list(formats.render(tagger.tag_files(file), tagger.wordnet, "ccl"))) for _ in range(3)
+    )
+    return statistics.median(spent for _, spent in runs)
 
 
 def table_2(wordnet: Wordnet, folder: Path) -> None:
@@ -61,7 +65,7 @@ def table_2(wordnet: Wordnet, folder: Path) -> None:
         taggers = [load(method=method, context=context) for method, context in columns]
         for tagger in taggers:
             tagger.warm_up()
-        print(f"\nTable 2, with {title}: seconds from CCL to CCL, loading left out")
+        print(f"\nTable 2, with {title}: seconds from CCL to CCL without loading, median of three")
         for label, part in (("", 0), ("tokens", 1)):
             row(label, [column[part] for column in columns])
         for size, file in zip(SIZES, files, strict=True):

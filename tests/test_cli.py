@@ -92,12 +92,18 @@ def test_mistakes_are_explained(arguments, message, tag, tmp_path):
     assert message in result.stderr
 
 
-def test_every_setting_has_a_flag(tag, starter_home):
-
+def test_every_setting_has_a_flag(tag, starter_home, tmp_path):
     settings = {"method": "ppr", "context": "window", "window": 1, "damping": 0.6}
     settings |= {"iterations": 3, "tolerance": 0.1, "backend": "exact"}
+    settings |= {"variant": "ppr", "coarse": "domains", "domain_boost": 2, "rerank": 0.1, "concepts": "start"}
+    settings |= {"word_weights": "tokens", "sense_weights": "equal", "nodes": "units", "isolated": "drop"}
+    settings |= {"scheme": "ukb", "domains": tmp_path / "domains.tsv"}
+    settings["domains"].write_text("zamek-3\tmoda\nkurtka-1\tmoda")
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+    flags += ["--gloss-links", "--no-edge-weights", "--relation-weights=gloss=0.5", "--node-weights=own=2"]
+    settings |= {"gloss_links": True, "edge_weights": False}
+    settings |= {"relation_weights": {"gloss": 0.5}, "node_weights": {"own": 2}}
     assert set(settings) == set(sensownik.Settings.__dataclass_fields__)
-    flags = [f"--{name}={value}" for name, value in settings.items()]
     ranking = json.loads(tag("-t", SENTENCE, "-f", "jsonl", "--ranking", *flags).stdout)["tokens"][1][
         "ranking"
     ]

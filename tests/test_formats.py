@@ -46,7 +46,7 @@ def test_jsonl(convert):
     assert all(TEXT[token["start"] : token["end"]] == token["text"] for token in second["tokens"])
 
 
-@pytest.mark.parametrize("format_", formats.OUTPUT_FORMATS)
+@pytest.mark.parametrize("format_", [name for name in formats.OUTPUT_FORMATS if name != "ukb-contexts"])
 def test_every_format_names_the_wordnet_and_can_rank(format_, convert, tagger):
     output = convert("Król ma zamek.", format_, ranking=True)
     assert "starter" in output

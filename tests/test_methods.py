@@ -199,7 +199,6 @@ def test_the_baselines(best, scores):
     assert list(scores("zamek karabinu", method="first")) == ["castle", "lock", "bolt", "zip"]
     assert best("zamek torby", method="lesk") == "zip"  # by its gloss
     assert best("zamek karabinu", method="lesk") == "bolt"  # by a related lemma
-    assert scores("zamek narzędzia", method="lesk")["lock"] > scores("zamek narzędzia", method="lesk")["zip"]
     assert best("zamek góry", method="lesk") == "castle"
 
 

@@ -134,10 +134,9 @@ class English:
             lemma = word
         elif word.lower() in _CONTRACTED and (upos in ("AUX", "VERB") or word.lower() == "n't"):
             lemma = _CONTRACTED[word.lower()]
-        else:
-            lemma = (
-                self._lemmas[word].get("v" if upos == "AUX" else POS_OF_UPOS.get(upos, "")) or word.lower()
-            )
+        elif not (lemma := self._lemmas[word].get("v" if upos == "AUX" else POS_OF_UPOS.get(upos, ""), "")):
+            inflects = upos in ("NOUN", "VERB", "AUX") and word.isalpha()
+            lemma = self._lemmatisers[0].lemmatize(word.lower(), "en").lower() if inflects else word.lower()
         return reading._replace(lemma=reading.lemma or lemma, upos=upos)
 
     def _find(self, word: str) -> dict[str, str]:
