@@ -118,7 +118,7 @@ def test_a_ukb_dictionary_borrows_keys_and_not_relations(files):
     "table",
     [
         "u:00000080-n v:00000090-n t:near w:2\nu:00000080-n v:lost\n",
-        "Source;Target;Relation;Weight\n\nbank-3;water-1;near;2,0\n;;;\nbank-3;lost\n",
+        "My edges\nWeight;Source;Target;Note\n\n2,0;bank-3;water-1;x\n;;;\n;bank-3;lost\n",
         '"bank%1:06:02::","00000090-n",2\nlost,water-1',
     ],
 )

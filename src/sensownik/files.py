@@ -1,8 +1,7 @@
-"""Reading files as blocks, lines or rows, and replacing them only on success."""
+"""Reading files as blocks or lines, and replacing them only on success."""
 
 import bz2
 import codecs
-import csv
 import gzip
 import hashlib
 import lzma
@@ -10,7 +9,6 @@ import os
 import re
 import secrets
 import shutil
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -92,23 +90,6 @@ def file_blocks(path: Path) -> Iterator[bytes]:
 
 def file_lines(path: Path) -> Iterator[tuple[int, str]]:
     return lines(decode(file_blocks(path), str(path)), str(path))
-
-
-def table_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """The trimmed cells of each line that is not empty or a # comment, less empty ones at its end.
-
-    The first line's separator holds: a tab, or else a semicolon, a comma or a space.
-    """
-    separator = ""
-    for number, line in file_lines(path):
-        if line.strip(" \t;,") and not line.startswith("#"):
-            separator = separator or next((each for each in "\t;," if each in line), " ")
-            line = unicodedata.normalize("NFC", line).rstrip(f"{separator} ")
-            try:
-                cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-            except csv.Error as error:
-                raise SensownikError(f"{path}, line {number}: {error}. Mend the line.") from error
-            yield number, [cell.strip() for cell in cells]
 
 
 @contextmanager

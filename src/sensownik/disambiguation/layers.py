@@ -1,6 +1,7 @@
 """The coarse layer above the senses: SUMO's concepts, the wordnet's domains, or a user's."""
 
 import re
+import warnings
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +10,11 @@ import numpy as np
 
 from sensownik.arrays import Array, Strings, owners, pointers, ragged_positions
 from sensownik.disambiguation.words import Words
-from sensownik.errors import SensownikError
-from sensownik.files import sha256_of, table_rows
+from sensownik.errors import SensownikError, SensownikWarning
+from sensownik.files import sha256_of
 from sensownik.graph import Groups
 from sensownik.settings import Settings
+from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet, find_senses
 
 
@@ -88,7 +90,7 @@ def _own_domains(wordnet: Wordnet) -> Array:
 def _read_domains(wordnet: Wordnet, path: Path) -> Array:
     pairs: set[tuple[int, str]] = set()
     unknown, rows = [], 0
-    for number, cells in table_rows(path):
+    for number, cells in table_rows(path, "id|synset.*|sense|unit", "domains?|dziedzin[ay]"):
         rows += 1
         if len(cells) < 2:
             raise SensownikError(
@@ -99,13 +101,12 @@ def _read_domains(wordnet: Wordnet, path: Path) -> Array:
         pairs.update((sense.row, domain) for sense in senses for domain in domains)
         if not senses and cells[0] not in wordnet.synset_rows:
             unknown.append(f"{cells[0]!r} on line {number}")
-    # WordNet Domains, for one, names the synsets of an older WordNet. The first line may be a title.
-    if not pairs or len(unknown) > 1 + rows / 2:
-        found = f", such as {unknown[-1]}" if unknown else ""
-        raise SensownikError(
-            f"{path}: the wordnet {wordnet.name} lacks {len(unknown):,} of its {rows:,} ids{found}. "
-            "Use this wordnet's synset ids or sense names."
-        )
+    if not pairs or unknown:
+        found = f", such as {unknown[0]}" if unknown else ""
+        trouble = f"{path}: the wordnet {wordnet.name} lacks {len(unknown):,} of its {rows:,} ids{found}."
+        if not pairs or len(unknown) > rows / 2:  # WordNet Domains, for one, is for an older WordNet
+            raise SensownikError(f"{trouble} List this wordnet's synset ids or senses, each with a domain.")
+        warnings.warn(f"{trouble} They are left out.", SensownikWarning, stacklevel=1)
     return _numbered(sorted(pairs))
 
 

@@ -11,8 +11,9 @@ from sensownik.evaluation.allwords import add_all_words
 from sensownik.evaluation.gold import Gold, Instance
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
-from sensownik.files import decode, file_blocks, file_lines, plain_name, table_rows
+from sensownik.files import decode, file_blocks, file_lines, plain_name
 from sensownik.formats.inputs import ENCODING_REMEDY, check_options, guess_format, walk
+from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet
 
 _IN_FOLDERS = (".xml", ".ccl", ".conllu", ".tsv", ".csv", ".pos")
@@ -130,7 +131,7 @@ def _read_keys(path: Path, instances: Sequence[Instance]) -> dict[str, list[str]
 
 def _read_sense_map(path: Path) -> dict[str, list[str]]:
     renamed: dict[str, list[str]] = {}
-    for number, cells in table_rows(path):
+    for number, cells in table_rows(path, "label|from", "sense|synset|to"):
         if len(cells) < 2:
             raise SensownikError(f"{path}, line {number}: a line is a label, then its senses. Mend it.")
         renamed.setdefault(cells[0].lower(), []).extend(cells[1:])

@@ -47,8 +47,8 @@ class Key:
             elif candidates.isdisjoint(sense.synset for sense in senses):
                 misfits.append(f"{labels[0]} on {lemma}")
             self.senses.append(senses)
-            name = fold(lemma, wordnet.info["language"]).replace("_", " ")
-            self.words.append((name, pos or (senses[0].pos if senses else "?")))
+            name = fold(lemma if wordnet.senses(lemma) else lemma.lower(), wordnet.info["language"])
+            self.words.append((name.replace("_", " "), pos or (senses[0].pos if senses else "?")))
             ambiguous.append(len(candidates) > 1)
         self.unknown, self.misfits = _listed(unknown), _listed(misfits)
         if len(unknown) == len(gold.instances):

@@ -11,6 +11,7 @@ from sensownik.document import Document, Given, Reading, Sentence
 from sensownik.errors import SensownikError
 from sensownik.memo import Memo
 from sensownik.wordnet import Sense, Wordnet
+from sensownik.wordnet.store import fold
 
 _UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV", "": ""}
 _TARGETS, _CONCEPT, _LISTS = ("1", "3"), "2", ("3", "4")
@@ -125,7 +126,7 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
             if isinstance(sentence.original, UkbOriginal):
                 id_, lemma = sentence.original.ids[position], sentence.readings[position].text
             else:
-                id_, lemma = _token_id(context, position), _lemma(sense)
+                id_, lemma = _token_id(context, position), _lemma(sense, wordnet)
             lines.append(f"{context} {id_}  {' '.join(shown)} !! {lemma}\n")
         yield "".join(lines)
 
@@ -151,7 +152,10 @@ def write_ukb_contexts(sentences: Iterable[Sentence], wordnet: Wordnet, ranking:
                 waiting.append(
                     (
                         context,
-                        [f"{_lemma(sense)}#{sense.pos}#{_token_id(context, at)}" for at, sense in pairs],
+                        [
+                            f"{_lemma(sense, wordnet)}#{sense.pos}#{_token_id(context, at)}"
+                            for at, sense in pairs
+                        ],
                     )
                 )
                 while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
@@ -175,9 +179,9 @@ def _token_id(context: str, position: int) -> str:
     return f"{context.rpartition('.')[2]}.t{position}"
 
 
-def _lemma(sense: Sense) -> str:
+def _lemma(sense: Sense, wordnet: Wordnet) -> str:
     """As UKB's dictionaries have it."""
-    return _field(sense.lemma).lower()
+    return _field(fold(sense.lemma, wordnet.info["language"]))
 
 
 def _field(text: str) -> str:

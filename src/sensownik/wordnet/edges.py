@@ -7,7 +7,8 @@ from itertools import chain
 from pathlib import Path
 
 from sensownik.errors import SensownikError
-from sensownik.files import file_lines, table_rows
+from sensownik.files import file_lines
+from sensownik.tables import table_rows
 from sensownik.wordnet.draft import Draft, Synset
 from sensownik.wordnet.gwa import relation_type
 from sensownik.wordnet.store import RelationType
@@ -94,7 +95,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _table_rows(path: Path) -> Iterator[Row]:
-    for number, cells in table_rows(path):
+    for number, cells in table_rows(path, "source|from|u", "target|to|v", "relation|type|t", "weight|w"):
         if not 2 <= len(cells) <= 4:
             raise SensownikError(
                 f"{path}, line {number}: an edge is two synsets, then perhaps a relation and a weight, "
@@ -103,5 +104,4 @@ def _table_rows(path: Path) -> Iterator[Row]:
         source, target, name, weight = [*cells, "", ""][:4]
         if not weight and re.fullmatch(r"[-+]?[0-9.,]+(?:[eE][-+]?[0-9]+)?", name):
             name, weight = "", name
-        if source.lower() not in ("source", "from", "u"):
-            yield number, source, target, name, weight, False
+        yield number, source, target, name, weight, False

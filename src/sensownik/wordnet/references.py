@@ -1,5 +1,7 @@
 """The ways in which files and users name a sense."""
 
+import unicodedata
+
 from sensownik.wordnet.store import Sense, Wordnet
 
 
@@ -9,7 +11,7 @@ def find_senses(wordnet: Wordnet, reference: str, lemma: str = "", pos: str = ""
     `lemma` and `pos` say which word the reference is on. Where some of the senses are that word's, only
     those are returned. Empty if the wordnet has none.
     """
-    reference = reference.strip()
+    reference = unicodedata.normalize("NFC", reference.strip())
     if (row := wordnet.synset_rows.get(reference)) is not None:
         found = wordnet.members(row)
     elif not reference.isdecimal() and (row := wordnet.unit_rows.get(reference)) is not None:
@@ -18,7 +20,11 @@ def find_senses(wordnet: Wordnet, reference: str, lemma: str = "", pos: str = ""
         found = wordnet.members(row)  # a satellite adjective
     else:
         name, _, number = reference.rpartition("-")
-        found = [sense for sense in wordnet.senses(name) if str(sense.number) == number]
+        found = [
+            sense
+            for sense in wordnet.senses(name) or wordnet.senses(name.lower())
+            if str(sense.number) == number
+        ]
         found = [sense for sense in found if sense.name == reference] or found
     found = [sense for sense in found if sense.pos == pos] or found
     own = wordnet.senses(lemma) if len(found) > 1 else []

@@ -69,6 +69,8 @@ def read_wordnet(path: Path, extras: Extras, progress: Progress) -> Draft:
     draft = read_source(path, progress)
     if extras.language:
         draft.info["language"] = language_code(extras.language)
+    if not draft.units:
+        raise SensownikError(f"{path}: no synset in it holds a word. Check that it is a whole wordnet.")
     if extras.base:
         own_graph = draft.bare and bool(extras.edges)
         add_base(draft, read_source(extras.base, progress), str(extras.base), relations=not own_graph)

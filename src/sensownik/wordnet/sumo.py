@@ -6,7 +6,8 @@ from itertools import islice
 from pathlib import Path
 
 from sensownik.errors import SensownikError
-from sensownik.files import file_lines, table_rows
+from sensownik.files import file_lines
+from sensownik.tables import table_rows
 from sensownik.wordnet.draft import Draft
 from sensownik.wordnet.gwa import offset_id
 
@@ -71,14 +72,16 @@ def _mapping_rows(path: Path) -> Iterator[tuple[str, str, str]]:
                 mapped = _MAPPED.findall(line)  # the last three signs negate
                 yield from ((offset_id(*found.groups()), name, how) for name, how in mapped if how in "=+@")
         return
-    for place, (number, cells) in enumerate(table_rows(path)):
-        concept, how = cells[-2:] if len(cells) > 2 else (cells[-1], "")
+    for number, cells in table_rows(path, "plwn_synid|synset.*|id", "(sumo.?)?concept", "serdel|relation"):
+        synset, concept, how = [cells[0], *cells[8:]] if len(cells) == 10 else [*cells, "", ""][:3]
         concept = concept.rstrip("+=@%")  # left over from Princeton's notation
-        if not place and re.search("syn(?:set|id)|^id$", cells[0], re.IGNORECASE):
-            continue
-        if len(cells) < 2 or not _CONCEPT.fullmatch(concept):
+        if (
+            len(cells) not in (2, 3, 10)
+            or not _CONCEPT.fullmatch(concept)
+            or concept in (*_CLOSENESS, "subsumed")
+        ):
             raise SensownikError(
-                f"{path}, line {number}: a row of a mapping starts with the synset, and ends with the "
-                "concept and the relation. Mend it."
+                f"{path}, line {number}: a row of a mapping is a synset, a concept and perhaps a relation, "
+                "or has the ten columns of plWordNet's. Mend it."
             )
-        yield cells[0], concept, how
+        yield synset, concept, how
