@@ -91,10 +91,23 @@ def test_a_wordnet_finds_its_base_by_the_interlingual_index(files, tmp_path):
     assert tag_lemmas(tmp_path, "banco", "dinero").confidence == 1
 
 
+def test_the_language_picks_one_of_a_files_lexicons(files, tmp_path):
+    text = (files / "lmf.xml").read_text()
+    spanish = re.sub("<S\\w+Relation.*", "", re.search("<Lexicon .*</Lexicon>", text, re.DOTALL)[0])
+    for old, new in {"mini": "es", "en-GB": "es", "bank": "banco", "money": "dinero"}.items():
+        spanish = spanish.replace(old, new)
+    (tmp_path / "both.xml").write_text(text.replace("</Lexicon>", f"</Lexicon>{spanish}"))
+    assert not sensownik.add_wordnet(tmp_path / "both.xml", name="first").senses("banco")
+    assert not sensownik.add_wordnet(tmp_path / "both.xml", language="es").senses("bank")
+    assert tag_lemmas(tmp_path, "banco", "dinero").confidence == 1
+
+
 def test_omw_keeps_both_languages_glosses_and_needs_tagged_text(files, tmp_path):
     wordnet = sensownik.add_wordnet(files / "spanish.tab", base=files / "dict")
     glosses = [sensownik.describe(wordnet, sense).gloss for sense in wordnet.senses("banco")]
     assert glosses == ["guarda dinero", "the land beside a river"]
+    about = sensownik.describe(wordnet, wordnet.senses("orilla")[0])
+    assert (about.synonyms, about.english) == (["banco"], ["bank"])
     assert wordnet.senses("húmedo")[0].synset == "00000020-a"
     only_glosses = {
         "gloss_links": True,

@@ -55,7 +55,7 @@ def test_weights_concepts_and_listed_candidates(words, answer, backend, convert)
 
 def test_raw_text_goes_through_contexts_to_the_same_scores(convert):
     text = "Money is in the savings bank. " + "A goose sat on a bank of the river. " * 12
-    contexts = convert(text, "ukb-contexts", wordnet="princeton")
+    contexts = convert(text, "ukb-contexts", wordnet="princeton", isolated="keep")
     lines = contexts.splitlines()
     assert [word.split("#")[::3] for word in lines[1].split()[:3]] == [
         ["money", "1"],

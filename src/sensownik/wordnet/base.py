@@ -1,7 +1,9 @@
 """Completes a wordnet from the one that it was built on."""
 
+from collections import Counter
+
 from sensownik.errors import SensownikError
-from sensownik.wordnet.draft import Draft, Synset
+from sensownik.wordnet.draft import Draft, Synset, Unit
 from sensownik.wordnet.gwa import offset_in
 
 
@@ -44,6 +46,9 @@ def add_base(draft: Draft, base: Draft, name: str, relations: bool) -> None:
         draft.units[id_] = unit._replace(domain=unit.domain or domains.get(synset_id, ""), notes=notes)
     draft.synsets |= {renamed(id_): synset for id_, synset in base.synsets.items()}
 
+    if draft.needs_base:
+        _renumber(draft, theirs)
+
     if draft.info["language"] == "und":
         draft.info["language"] = base.info["language"]
     if draft.info["language"] == base.info["language"]:
@@ -64,3 +69,15 @@ def add_base(draft: Draft, base: Draft, name: str, relations: bool) -> None:
                 draft.unit_relations.append((a, b, type_))
             else:
                 draft.synset_relations.append((owner.get(a, ""), owner.get(b, ""), type_))
+
+
+def _renumber(draft: Draft, theirs: dict[tuple[str, str], Unit]) -> None:
+    """A word list has no order of senses, so the synsets that are commonest in the base come first."""
+    counts: Counter[str] = Counter()
+    for (synset, _), unit in theirs.items():
+        counts[synset] += unit.frequency
+    taken: Counter[tuple[str, str]] = Counter()
+    for _, id_ in sorted(draft.members, key=lambda member: -counts[member[0]]):
+        unit = draft.units[id_]
+        taken[unit.lemma, unit.pos] += 1
+        draft.units[id_] = unit._replace(number=taken[unit.lemma, unit.pos])

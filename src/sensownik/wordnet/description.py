@@ -48,6 +48,9 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
                     family = f"{names[type_.parent]}: " if type_.parent in names else ""
                     relations[f"{arrow}{family}{type_.name}".replace("_", " ")].append(label)
 
+    if twins := [member.lemma for member in wordnet.members(synset) if member not in _words(wordnet, synset)]:
+        english["translation"].insert(0, ", ".join(twins))
+
     chain: list[str] = []
     level = [synset]
     while len(chain) < _CHAIN and (level := _neighbours(wordnet, level[0], "hypernym", "hyponym")):
@@ -59,7 +62,7 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
         register=own.register or shared.register,
         url=own.url or shared.url,
         domain=DOMAINS.get(sense.domain, sense.domain),
-        synonyms=[member.lemma for member in wordnet.members(synset) if member != sense],
+        synonyms=[member.lemma for member in _words(wordnet, synset) if member != sense],
         hypernyms=chain,
         hyponyms=[_label(wordnet, row, 1) for row in _neighbours(wordnet, synset, "hyponym", "hypernym")],
         english=english["translation"] or [f"a kind of {text}" for text in english["broader translation"]],
@@ -72,7 +75,7 @@ def summarise(wordnet: Wordnet, sense: Sense) -> str:
     synset = wordnet.synset_row(sense)
     if gloss := wordnet.notes("unit", sense.row).gloss or wordnet.notes("synset", synset).gloss:
         return gloss
-    synonyms = [member.lemma for member in wordnet.members(synset) if member != sense]
+    synonyms = [member.lemma for member in _words(wordnet, synset) if member != sense]
     above = [
         _label(wordnet, row, 2) for type_, row in wordnet.links("synset", synset) if type_.role == "hypernym"
     ]
@@ -87,5 +90,11 @@ def _neighbours(wordnet: Wordnet, synset: int, role: str, converse: str) -> list
     return sorted(stated_here | stated_there)
 
 
+def _words(wordnet: Wordnet, synset: int) -> list[Sense]:
+    """A synset's units in the wordnet's own language, if it has any."""
+    members = wordnet.members(synset)
+    return [member for member in members if not wordnet.arrays["unit.foreign"][member.row]] or members
+
+
 def _label(wordnet: Wordnet, synset: int, lemmas: int = 3) -> str:
-    return ", ".join(member.lemma for member in wordnet.members(synset)[:lemmas]) or "(empty synset)"
+    return ", ".join(member.lemma for member in _words(wordnet, synset)[:lemmas]) or "(empty synset)"

@@ -22,14 +22,14 @@ _HEADER = (
 _SENSE_KEY = re.compile(r"\S+%[1-5]:\S+")
 
 
-def read_lmf(blocks: Iterable[bytes], name: str) -> Draft:
-    """The first lexicon sets the language. Those in other languages only serve the graph."""
+def read_lmf(blocks: Iterable[bytes], name: str, language: str = "") -> Draft:
+    """Lexicons in other languages than `language`, or else the first one's, only serve the graph."""
     lexicons = _load(blocks, name)
     if not lexicons or lexicons[0].get("extends"):
         raise SensownikError(
             f"{name}: the file holds no <Lexicon>. Put an extension in one file with the lexicon it extends."
         )
-    first = lexicons[0]
+    first = next((each for each in lexicons if language_code(each["language"]) == language), lexicons[0])
     language = language_code(first["language"])
     draft = Draft({"language": language, "title": first["label"], "version": first["version"]})
     unit_ids: dict[str, str] = {}
@@ -52,7 +52,7 @@ def read_lmf(blocks: Iterable[bytes], name: str) -> Draft:
     for id_, synset in draft.synsets.items():
         if synset.ili and by_ili.setdefault(synset.ili, id_) != id_:
             draft.relation_types["ili"] = RelationType("ili", "same concept", "translation")
-            draft.synset_relations.append((by_ili[synset.ili], id_, "ili"))
+            draft.synset_relations += [(by_ili[synset.ili], id_, "ili"), (id_, by_ili[synset.ili], "ili")]
     return draft
 
 

@@ -4,6 +4,7 @@ import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -66,9 +67,9 @@ class Extras(NamedTuple):
 
 
 def read_wordnet(path: Path, extras: Extras, progress: Progress) -> Draft:
-    draft = read_source(path, progress)
-    if extras.language:
-        draft.info["language"] = language_code(extras.language)
+    language = language_code(extras.language) if extras.language else ""
+    draft = read_source(path, progress, language)
+    draft.info["language"] = language or draft.info["language"]
     if not draft.units:
         raise SensownikError(f"{path}: no synset in it holds a word. Check that it is a whole wordnet.")
     if extras.base:
@@ -92,7 +93,7 @@ def read_wordnet(path: Path, extras: Extras, progress: Progress) -> Draft:
     return draft
 
 
-def read_source(path: Path, progress: Progress) -> Draft:
+def read_source(path: Path, progress: Progress, language: str = "") -> Draft:
     if path.is_dir():
         for folder in (path, path / "dict"):
             if (folder / princeton.MARK).is_file():
@@ -109,7 +110,7 @@ def read_source(path: Path, progress: Progress) -> Draft:
 
             source = blocks()
             head = next(source, b"")
-            return _reader(name, head)(chain([head], source), name)
+            return _reader(name, head, language)(chain([head], source), name)
 
         zipped = file.read(4) == b"PK\3\4"
         file.seek(0)
@@ -127,11 +128,11 @@ def read_source(path: Path, progress: Progress) -> Draft:
             raise SensownikError(f"{path}: the zip cannot be read ({error}). Download it again.") from error
 
 
-def _reader(name: str, head: bytes) -> Reader:
+def _reader(name: str, head: bytes, language: str) -> Reader:
     if head[257:262] == b"ustar":
         raise SensownikError(f"{name} is a tar archive. Unpack it, and name the wordnet's file or folder.")
     if lmf.ROOT in head:
-        return lmf.read_lmf
+        return partial(lmf.read_lmf, language=language)
     by_content = next((reader for sign, reader in _SIGNS.items() if re.search(sign, head)), None)
     if reader := _READERS.get(plain_name(Path(name)).suffix.lower()):
         return reader
