@@ -1,23 +1,26 @@
 """Raw text to JSONL beside bare Morfeusz, and the cost of starting, installing and a whole corpus.
 
-    python benchmarks/throughput.py [text] [start] [corpus] [install]
+    python benchmarks/throughput.py [text] [start] [corpus] [install] [methods] [evaluation] [english]
 
 With no argument it runs them all. It uses the default wordnet, and needs a Unix system.
 """
 
 import gzip
 import os
+import re
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import polish_data, timed
+from common import data, polish_data, timed
 
 # isort: split
 import morfeusz2
+import simplemma
 
 import sensownik
 
@@ -114,8 +117,63 @@ def install(scratch: Path) -> None:
     print(f"  wordnet add: {seconds:.0f} s, peak {megabytes:,.0f} MB, {disk:,.0f} MB on disk")
 
 
+def methods(scratch: Path) -> None:
+    lines = list(first_million(sorted((polish_data() / "corpus" / "eltec").glob("*.gz"))[20:]))
+    sources = [scratch / "tenth.txt", scratch / "million.txt"]
+    for source, count in zip(sources, (len(lines) // 10, len(lines)), strict=True):
+        source.write_text("".join(lines[:count]), "utf-8")
+    print("A tenth of a million words, and all of them, to JSONL; the indexes are built first")
+    baseline = 0.0
+    for flags in (
+        "",
+        "--method first",
+        "--method lesk",
+        "--method two-step --coarse domains",
+        "--domain-boost 1",
+    ):
+        run(*COMMAND, "tag", "--text", SENTENCE, *flags.split())
+        (small, _), (large, megabytes) = (
+            run(*COMMAND, "tag", each, "-f", "jsonl", *flags.split()) for each in sources
+        )
+        baseline = baseline or large
+        print(
+            f"  {flags or 'w2w':36}{small:5.1f} s {large:5.1f} s "
+            f"{large / baseline:5.2f} × w2w {megabytes:6,.0f} MB"
+        )
+
+
+def evaluation(scratch: Path) -> None:
+    gold = polish_data() / "kpwr-dev"
+    for copies in (1, 10):
+        tagging, _ = run(*COMMAND, "tag", *[gold] * copies, "-f", "jsonl")
+        seconds, megabytes = run(*COMMAND, "eval", *[gold] * copies)
+        print(
+            f"  eval, kpwr-dev {copies} time(s): {seconds:.1f} s, "
+            f"{seconds / tagging:.1f} × tag, {megabytes:,.0f} MB"
+        )
+
+
+def english(scratch: Path) -> None:
+    with tarfile.open(data() / "en" / "semcor.tar.gz") as archive:
+        marked = b"".join(archive.extractfile(each).read() for each in archive if each.name.endswith(".xml"))
+    words = re.sub("<[^>]*>|_", " ", marked.decode()).split()
+    (source := scratch / "english.txt").write_text(" ".join(words), "utf-8")
+    own = ["env", f"SENSOWNIK_HOME={scratch / 'english'}", *COMMAND]
+    adding, _ = run(*own, "wordnet", "add", data() / "en" / "wordnet30")
+    _, baseline = timed(lambda: simplemma.text_lemmatizer(source.read_text("utf-8"), "en"))
+    seconds, _ = run(*own, "tag", source, "-f", "jsonl")
+    print(
+        f"  adding WordNet 3.0: {adding:.0f} s; "
+        f"tag --text: {run(*own, 'tag', '-t', 'The river bank.')[0]:.2f} s"
+    )
+    print(
+        f"  SemCor's raw text: {len(words) / seconds:,.0f} tokens/s, "
+        f"{baseline / seconds:.2f} × bare simplemma"
+    )
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (text, start, corpus, install)}
+    parts = {part.__name__: part for part in (text, start, corpus, install, methods, evaluation, english)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

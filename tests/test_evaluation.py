@@ -161,6 +161,11 @@ def test_own_lemmas_and_labels_that_do_not_fit(polish):
     )
     told, untold = (polish(table, own_lemmas=each) for each in (False, True))
     assert [counts(each["methods"]["first"]) for each in (told, untold)] == [(2, 2, 1), (2, 1, 0)]
+    unnamed = polish("sense\tleft\tword\tright\nzamek-1\tW \tzamku\t.")
+    assert (unnamed["misfit_labels"]["instances"], unnamed["methods"]["first"]["by_word"][0]["lemma"]) == (
+        0,
+        "zamek",
+    )
     assert told["misfit_labels"]["commonest"] == {"kurtka-1 on zamek": 1}
 
 

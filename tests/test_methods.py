@@ -163,6 +163,11 @@ def test_domains_serve_as_concepts(best, scores, tmp_path):
     assert best("zamek kurtki", wordnet="bare", domains=tmp_path / "mine.csv", method="two-step") == "bolt"
 
 
+def test_domains_leave_the_graph_alone_unless_asked(scores):
+    with pytest.warns(SensownikWarning, match="w2w makes no use of domains"):
+        assert scores("zamek kurtki króla", coarse="domains") == scores("zamek kurtki króla")
+
+
 def test_a_boost_favours_the_domain_of_the_context(scores):
     plain, boosted = (scores("zamek klucza góry", method="static", domain_boost=boost) for boost in (0, 3))
     assert 2 < (boosted["castle"] / boosted["lock"]) / (plain["castle"] / plain["lock"]) <= 4

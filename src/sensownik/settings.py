@@ -85,7 +85,7 @@ class Settings:
     concepts: str | None = _setting(
         None,
         "Graph",
-        "Put concepts in the graph, or in the start vector too. By default, graph if there is SUMO.",
+        "Put concepts in the graph, or in the start vector too. By default, SUMO is in the graph.",
         ("off", "graph", "start"),
     )
     nodes: str = _setting("synsets", "Graph", "What a node stands for.", ("synsets", "units"))

@@ -63,12 +63,16 @@ def make_layer(wordnet: Wordnet, settings: Settings, default: str) -> Layer:
         return Layer(f"domains-{sha256_of(path)[:16]}", units, lambda: _read_domains(wordnet, path))
     if (settings.coarse or default) == "domains":
         return Layer("domains", units, lambda: _own_domains(wordnet))
+    return sumo_layer(wordnet)
+
+
+def sumo_layer(wordnet: Wordnet) -> Layer:
     if not wordnet.concepts:
         raise SensownikError(
             f"These settings need SUMO, and the wordnet {wordnet.name} was added without it. Add it again "
             "with --sumo and --sumo-mapping, or use its domains with --coarse domains."
         )
-    return Layer("sumo", units, lambda: _sumo(wordnet), wordnet.arrays["concept.links"].T)
+    return Layer("sumo", wordnet.counts["units"], lambda: _sumo(wordnet), wordnet.arrays["concept.links"].T)
 
 
 def _sumo(wordnet: Wordnet) -> Array:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from sensownik.arrays import Array, owners, pointers, ragged_positions
-from sensownik.disambiguation.layers import Layer, make_layer
+from sensownik.disambiguation.layers import Layer, make_layer, sumo_layer
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
@@ -30,9 +30,11 @@ class Network:
 
     def __init__(self, wordnet: Wordnet, settings: Settings, progress: Progress = silent) -> None:
         self.wordnet, self._settings, self._progress = wordnet, settings, progress
-        by_default = settings.concepts is None and wordnet.concepts and not settings.domains
-        merged = settings.concepts in ("graph", "start") or (by_default and settings.coarse != "domains")
-        self.layer: Layer | None = make_layer(wordnet, settings, "sumo") if merged else None
+        self.layer: Layer | None = None
+        if settings.concepts in ("graph", "start"):
+            self.layer = make_layer(wordnet, settings, "sumo")
+        elif settings.concepts is None and wordnet.concepts:
+            self.layer = sumo_layer(wordnet)
         self._type_weights, self._made_weights = _relation_weights(wordnet, settings)
 
         members = np.diff(wordnet.arrays["synset.units"])

@@ -1,5 +1,6 @@
 """What a method is, and the one that the settings name."""
 
+import warnings
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -12,6 +13,7 @@ from sensownik.disambiguation.overlap import domain_evidence, lesk
 from sensownik.disambiguation.pagerank import PageRank, TwoStep
 from sensownik.disambiguation.ranking import best_of, or_priors, target_cells
 from sensownik.disambiguation.words import Words
+from sensownik.errors import SensownikWarning
 from sensownik.graph import Queries
 from sensownik.progress import Progress
 from sensownik.settings import Settings
@@ -52,13 +54,21 @@ class Boosted:
 def make_scorer(network: Network, settings: Settings, progress: Progress) -> Scorer:
     """Builds the indexes that it needs, unless they are in the wordnet's cache."""
     wordnet = network.wordnet
+    uses_concepts = settings.method == "two-step" or settings.concepts in ("graph", "start")
+    if (settings.domains or settings.coarse == "domains") and not (uses_concepts or settings.domain_boost):
+        warnings.warn(
+            f"{settings.method} makes no use of domains. Add --domain-boost 1 or --concepts graph.",
+            SensownikWarning,
+            stacklevel=1,
+        )
     scorer: Scorer
     if settings.method == "first":
         scorer = FirstSense()
     elif settings.method == "lesk":
         scorer = lesk(wordnet, progress)
     elif settings.method == "two-step":
-        scorer = TwoStep(network.layer or make_layer(wordnet, settings, "sumo"), network, settings, progress)
+        layer = network.layer if settings.concepts in ("graph", "start") else None
+        scorer = TwoStep(layer or make_layer(wordnet, settings, "sumo"), network, settings, progress)
     else:
         scorer = PageRank(settings.method, network, settings, progress)
     if settings.domain_boost:

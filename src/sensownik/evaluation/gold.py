@@ -17,6 +17,8 @@ class Instance(NamedTuple):
     """As the file has them. An answer is right if it is any of them."""
     place: tuple[Sentence, int] | tuple[Document, None]
     """A token, or a raw document with one target."""
+    guessed: bool
+    """The file names no word, so `lemma` is only the token's own."""
 
     @property
     def document(self) -> Document:
@@ -43,7 +45,7 @@ class Gold:
         self.text.append(sentence)
         for at, (id_, word, labels) in targets.items():
             lemma = word.lemma or sentence.readings[at].lemma or sentence.readings[at].text
-            self.instances.append(Instance(id_, lemma, word.pos, labels, (sentence, at)))
+            self.instances.append(Instance(id_, lemma, word.pos, labels, (sentence, at), not word.lemma))
 
     def add_raw(
         self, id_: str, left: str, target: str, right: str, word: Given, labels: tuple[str, ...]
@@ -55,7 +57,9 @@ class Gold:
         )  # cells get trimmed
         document = Document(id_, [(len(left), self._told(word))], only_given=True)
         self.text.append(RawText(document, [f"{left}{target}{' ' * right[:1].isalnum()}{right}"]))
-        self.instances.append(Instance(id_, word.lemma or target.lower(), word.pos, labels, (document, None)))
+        self.instances.append(
+            Instance(id_, word.lemma or target.lower(), word.pos, labels, (document, None), not word.lemma)
+        )
 
     def _told(self, word: Given) -> Given:
         return Given() if self.own_lemmas else Given(word.lemma, word.pos)

@@ -36,7 +36,7 @@ class Key:
         self.words: list[tuple[str, str]] = []
         unknown, misfits, ambiguous = [], [], []
         known: dict[tuple[str, str, tuple[str, ...]], tuple[list[Sense], set[str]]] = {}
-        for _, lemma, pos, labels, _ in gold.instances:
+        for _, lemma, pos, labels, _, guessed in gold.instances:
             if (lemma, pos, labels) not in known:
                 senses = [sense for label in labels for sense in find_senses(wordnet, label, lemma, pos)]
                 own = wordnet.senses(lemma, pos or None) or wordnet.senses(lemma.lower(), pos or None)
@@ -45,7 +45,11 @@ class Key:
             if not senses:
                 unknown.append(labels[0])
             elif candidates.isdisjoint(sense.synset for sense in senses):
-                misfits.append(f"{labels[0]} on {lemma}")
+                if guessed:  # an inflected form, a gerund or part of a multiword
+                    lemma = senses[0].lemma
+                    candidates = {sense.synset for sense in wordnet.senses(lemma, senses[0].pos)}
+                else:
+                    misfits.append(f"{labels[0]} on {lemma}")
             self.senses.append(senses)
             name = fold(lemma if wordnet.senses(lemma) else lemma.lower(), wordnet.info["language"])
             self.words.append((name.replace("_", " "), pos or (senses[0].pos if senses else "?")))
