@@ -22,6 +22,12 @@ def test_the_python_example_runs(page, starter_home, tmp_path, monkeypatch, caps
     assert "zamek zamek-3 [(Sense('zamek-3')" in capsys.readouterr().out
 
 
+def test_the_settings_example_loads(starter_home, tmp_path):
+    (tmp_path / "mine.toml").write_text(example("docs/pagerank.md", "toml"), "utf-8")
+    tagger = sensownik.load(home=starter_home, settings=tmp_path / "mine.toml")
+    assert (tagger.settings.method, tagger("Mam zamek w kurtce.")[1].sense.name) == ("ppr", "zamek-3")
+
+
 def test_the_toml_example_is_a_wordnet(tmp_path):
     (tmp_path / "terms.toml").write_text(example("docs/wordnets.md", "toml"), "utf-8")
     wordnet = sensownik.add_wordnet(tmp_path / "terms.toml")
