@@ -275,6 +275,10 @@ def test_files_pin_senses(load, tmp_path):
         == ["bolt"] * 2
     )
     assert senses("a.xml", ccl("sense:wsd_zamek")) == ["castle"] * 2
+    for text, format_ in ((ccl("sense:pin"), "conllu"), (conllu("Sense=zamek-3"), "ccl")):
+        (tmp_path / "source").write_text(text)
+        converted = b"".join(formats.render(load().tag_files(tmp_path / "source"), load().wordnet, format_))
+        assert senses("converted", converted.decode()) == ["bolt"] * 2
 
 
 @given(

@@ -125,10 +125,8 @@ def evaluate(
     corpus = read_gold(
         _paths(gold), opened, keys=_paths(keys), sense_map=renaming, own_lemmas=own_lemmas, encoding=encoding
     )
-    key, others = (
-        Key(corpus, opened),
-        {name: read_answers(file, corpus) for name, file in _by_name(answers).items()},
-    )
+    key = Key(corpus, opened)
+    others = {name: read_answers(file, corpus) for name, file in _by_name(answers).items()}
 
     def run(name: str, chosen: Settings) -> "list[Sense | None]":
         tagger = Tagger(opened, chosen, progress)

@@ -37,6 +37,15 @@ class Given(NamedTuple):
     """How much the token counts in other words' contexts."""
 
 
+PIN_KEYS = ("sense:pin", "Sense", "Synset")
+"""The annotations that pin a sense, the strongest first. They keep their names from format to format."""
+
+
+def pin_of(annotations: Mapping[str, str]) -> Given | None:
+    reference = next(filter(None, (annotations.get(key, "").strip() for key in PIN_KEYS)), None)
+    return Given(senses=((reference, 1.0),)) if reference else None
+
+
 class Mentions(NamedTuple):
     """The tokens of a sentence that stand for entries of the wordnet, in order."""
 

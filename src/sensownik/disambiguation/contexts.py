@@ -32,9 +32,8 @@ def batches(matched: Iterable[Matched], settings: Settings, size: int = BATCH) -
     take = partial(_take, reach=reach, margin=margin, repeats=settings.word_weights == "tokens")
     pending: list[Matched] = []
     openers: list[bool] = []
-    before = np.empty(
-        (2, 0), np.int64
-    )  # the words that precede `pending` in its first segment, and their weights
+    # The words that precede `pending` in its first segment, and their weights.
+    before = np.empty((2, 0), np.int64)
     waiting, threshold = 0, size
     for item, opens in _segmented(matched, settings.context):
         if waiting >= threshold:

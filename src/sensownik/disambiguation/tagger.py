@@ -77,9 +77,8 @@ class Tagger:
             given = Given(sense.lemma, sense.pos, ((sense.name, 1.0),))
         else:
             given = Given(senses=((str(sense), 1.0),))
-        if getattr(sense, "wordnet", self.wordnet.name) != self.wordnet.name or not own_senses(
-            self.wordnet, str(sense)
-        ):
+        foreign = isinstance(sense, Sense) and sense.wordnet != self.wordnet.name
+        if foreign or not own_senses(self.wordnet, str(sense)):
             raise SensownikError(
                 f"{sense!r} is no sense of the wordnet {self.wordnet.name}. Pin a synset id, a sense key, "
                 "or one of tagger.wordnet.senses(lemma)."

@@ -12,14 +12,13 @@ from xml.sax.saxutils import quoteattr
 
 from lxml import etree
 
-from sensownik.document import Document, Given, Reading, Sentence
+from sensownik.document import PIN_KEYS, Document, Given, Reading, Sentence, pin_of
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
 from sensownik.xmlstream import parse_events
 
 _SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo")
-_PIN = "sense:pin"
 _LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -64,15 +63,15 @@ def gold_label(key: str, value: str) -> Given | None:
 
 
 def _pins(element: Any, pin_labels: bool) -> dict[int, Given]:
+    if not pin_labels and not any(prop.get("key") in PIN_KEYS for prop in element.iter("prop")):
+        return {}
     pins = {}
-    for prop in element.iter("prop"):
-        key, tok = prop.get("key", ""), prop.getparent()
-        label = gold_label(key, prop.text or "") if pin_labels else None
-        if key == _PIN and (prop.text or "").strip():
-            pins[tok] = Given(senses=((prop.text.strip(), 1.0),))
-        elif label and label.senses:
-            pins.setdefault(tok, label)
-    return {at: pins[tok] for at, tok in enumerate(element.iterfind("tok")) if tok in pins} if pins else {}
+    for at, tok in enumerate(element.iterfind("tok")):
+        props = dict(_annotations(tok))
+        labels = (gold_label(key, value) for key, value in props.items() if pin_labels)
+        if pin := pin_of(props) or next((label for label in labels if label and label.senses), None):
+            pins[at] = pin
+    return pins
 
 
 def read_ccl(blocks: Iterable[bytes], name: str, pin_labels: bool = False) -> Iterator[Sentence]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from sensownik import files
-from sensownik.document import Document, Given, Reading, Sentence, Token
+from sensownik.document import PIN_KEYS, Document, Given, Reading, Sentence, Token, pin_of
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 
@@ -14,6 +14,7 @@ MAX_SENTENCE = 10_000_000  # characters, all its lines together
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _MISC = 0, 1, 2, 3, 4, 9
 _EXTRA_COLUMNS = {"upos": _UPOS, "feats": 5, "head": 6, "deprel": 7, "deps": 8}
 _OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=", "SenseConcepts=")
+_MAY_PIN = re.compile("|".join(PIN_KEYS))
 _WORDNET = "# wordnet = "
 _ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*))?")
@@ -50,17 +51,14 @@ def read_conllu(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
         sentence = Sentence(document, original=original)
         sentence.opens_paragraph = any(map(_NEW_PARAGRAPH.match, original.comments))
         offset = _read_words(original, sentence, offset)
-        sentence.given = {at: pin for at, row in enumerate(original.words()) if (pin := _pin(row[_MISC]))}
+        sentence.given = {at: pin for at, row in enumerate(original.words()) if (pin := _pin(row))}
         yield sentence
 
 
-def _pin(misc: str) -> Given | None:
-    """A sense with no confidence is the user's own."""
-    if ("Sense=" not in misc and "Synset=" not in misc) or "SenseConf=" in misc:
+def _pin(row: list[str]) -> Given | None:
+    if not _MAY_PIN.search(row[_MISC]):
         return None
-    items = dict(item.partition("=")[::2] for item in misc.split("|"))
-    reference = items.get("Sense") or items.get("Synset")
-    return Given(senses=((reference.replace("\\p", "|"), 1.0),)) if reference else None
+    return pin_of(dict(item.replace("\\p", "|").partition("=")[::2] for item in _users_misc(row)))
 
 
 def _blocks(pieces: Iterable[str], name: str) -> Iterator[ConlluOriginal]:

@@ -1,7 +1,7 @@
 """UKB's contexts, in and out, and its output, so that its users can keep their scripts."""
 
 import math
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, islice, pairwise
@@ -91,15 +91,19 @@ def _context(id_: str, line: str, words: Memo[tuple[str, str, str], tuple[Readin
 def _weighed(items: list[list[str]], given: Iterable[Given]) -> dict[int, Given]:
     """The words by place, with their weights. One with the flag 3 or 4 takes in the concepts after it."""
     words: dict[int, Given] = {}
+    listed: dict[int, list[tuple[str, float]]] = defaultdict(list)
     last = -1
     for at, (item, word) in enumerate(zip(items, given, strict=True)):
         weight = _weight(item[4]) if len(item) == 5 else 1.0
         if words and item[3] == _CONCEPT and items[last][3] in _LISTS:
-            words[last] = words[last]._replace(senses=(*words[last].senses, (item[0], weight)))
+            listed[last].append((item[0], weight))
         else:
             words[at], last = word._replace(weight=weight), at
     heaviest = max(word.weight for word in words.values()) or 1  # only their ratios count
-    return {at: word._replace(weight=word.weight / heaviest) for at, word in words.items()}
+    return {
+        at: word._replace(senses=(*word.senses, *listed[at]), weight=word.weight / heaviest)
+        for at, word in words.items()
+    }
 
 
 def _weight(text: str) -> float:
@@ -134,34 +138,32 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
 def write_ukb_contexts(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
     """A context for each sentence, whose words are the targets, among the nearest words of its document."""
     for _, named in groupby(_named(sentences), lambda pair: pair[1].document):
-        before: deque[str] = deque(maxlen=_NEIGHBOURS)
-        waiting: deque[tuple[str, list[str]]] = deque()
+        yield from _contexts(named, wordnet)
 
-        def first(before: deque[str] = before, waiting: deque[tuple[str, list[str]]] = waiting) -> str:
-            context, own = waiting.popleft()
-            after = islice((word for _, words in waiting for word in words), _NEIGHBOURS)
-            flagged = [(before, 0), (own, 1), (after, 0)]
-            line = " ".join(f"{word}#{flag}" for words, flag in flagged for word in words)
-            before.extend(own)
-            return f"{context}\n{line}\n"
 
-        for context, sentence in named:
-            if isinstance(sentence.original, UkbOriginal):
-                yield f"{context}\n{sentence.original.line}\n"
-            elif pairs := list(zip(sentence.choices.positions, sentence.choices.senses, strict=True)):
-                waiting.append(
-                    (
-                        context,
-                        [
-                            f"{_lemma(sense, wordnet)}#{sense.pos}#{_token_id(context, at)}"
-                            for at, sense in pairs
-                        ],
-                    )
-                )
-                while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
-                    yield first()
-        while waiting:
-            yield first()
+def _contexts(named: Iterable[tuple[str, Sentence]], wordnet: Wordnet) -> Iterator[str]:
+    before: deque[str] = deque(maxlen=_NEIGHBOURS)
+    waiting: deque[tuple[str, list[str]]] = deque()
+
+    def first() -> str:
+        context, own = waiting.popleft()
+        after = islice((word for _, words in waiting for word in words), _NEIGHBOURS)
+        flagged = [(before, 0), (own, 1), (after, 0)]
+        line = " ".join(f"{word}#{flag}" for words, flag in flagged for word in words)
+        before.extend(own)
+        return f"{context}\n{line}\n"
+
+    for context, sentence in named:
+        if isinstance(sentence.original, UkbOriginal):
+            yield f"{context}\n{sentence.original.line}\n"
+        elif sentence.choices.senses:
+            pairs = zip(sentence.choices.positions, sentence.choices.senses, strict=True)
+            own = [f"{_lemma(sense, wordnet)}#{sense.pos}#{_token_id(context, at)}" for at, sense in pairs]
+            waiting.append((context, own))
+            while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
+                yield first()
+    while waiting:
+        yield first()
 
 
 def _named(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
