@@ -26,6 +26,8 @@ def add_tagged(gold: Gold, sentences: Iterable[RawText | Sentence], format_: str
                 targets[at] = f"{name}.t{at}", word, (pin.senses[0][0],)
         else:
             targets = _ccl_targets(sentence, name, wordnet)
+        if all(reading.lemma for reading in sentence.readings):
+            sentence.original = None  # it is large, and of use only for the analyses that it leaves open
         gold.add_sentence(sentence, targets)
 
 
