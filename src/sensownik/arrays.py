@@ -1,7 +1,7 @@
 """Folders of memory-mapped arrays: the form that every store and cache takes on disk."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -43,6 +43,12 @@ def pointers(lengths: Iterable[int] | Array) -> Array:
     result = np.zeros(len(sizes) + 1, np.int64)
     np.cumsum(sizes, out=result[1:])
     return result
+
+
+def numbered(items: Iterable[Hashable]) -> Array:
+    """Each item's number, counting distinct ones in the order in which they first appear."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(item, len(numbers)) for item in items], np.int64)
 
 
 def owners(lengths: Array) -> Array:

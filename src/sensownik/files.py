@@ -21,7 +21,7 @@ from sensownik.errors import SensownikError
 
 BLOCK = 1 << 16
 MAX_LINE = 10_000_000  # characters
-_LINE_END = re.compile(r"\r*\n|\r+")
+LINE_END = re.compile(r"\r*\n|\r+")
 COMPRESSORS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
 
@@ -71,7 +71,7 @@ def lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
     for piece in chain(pieces, ["\n\n"]):
         text = rest + piece
         whole = text.rstrip("\r")  # the next piece may begin with the \n of this line end
-        *found, rest = _LINE_END.split(whole) if "\r" in whole else whole.split("\n")
+        *found, rest = LINE_END.split(whole) if "\r" in whole else whole.split("\n")
         if "\ufeff" in whole:  # files joined with cat
             found = [line.removeprefix("\ufeff") for line in found]
         yield from enumerate(found, number)

@@ -123,6 +123,11 @@ class Settings:
         return f"Settings({', '.join(changed)})"
 
     @property
+    def merges_concepts(self) -> bool:
+        """The user asked for the concepts of `coarse` as nodes."""
+        return self.concepts in ("graph", "start")
+
+    @property
     def converged(self) -> bool:
         return self.iterations is None and self.tolerance is None
 

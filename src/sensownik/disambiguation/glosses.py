@@ -72,7 +72,8 @@ def signatures(wordnet: Wordnet, progress: Progress) -> Array:
     glossed = np.bincount(
         glosses[glosses[:, 1] < len(wordnet.entry_keys), 0], minlength=wordnet.counts["synsets"]
     )
-    related = np.vstack([wordnet.edges(), wordnet.edges()[:, ::-1]])
+    edges = wordnet.edges()
+    related = np.vstack([edges, edges[:, ::-1]])
     related = related[glossed[related[:, 0]] == 0]
     members = np.diff(arrays["synset.units"])[related[:, 1]]
     borrowed = words[ragged_positions(arrays["synset.units"], related[:, 1])]

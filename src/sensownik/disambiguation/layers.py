@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sensownik.arrays import Array, Strings, owners, pointers, ragged_positions
+from sensownik.arrays import Array, Strings, numbered, owners, pointers, ragged_positions
 from sensownik.disambiguation.words import Words
 from sensownik.errors import SensownikError, SensownikWarning
 from sensownik.files import sha256_of
@@ -76,8 +76,7 @@ def sumo_layer(wordnet: Wordnet) -> Layer:
 
 
 def _sumo(wordnet: Wordnet) -> Array:
-    synsets, concepts = wordnet.arrays["concept.mapping"]
-    pointer = pointers(np.bincount(synsets, minlength=wordnet.counts["synsets"]))
+    pointer, concepts = wordnet.concept_mapping
     of_unit = wordnet.arrays["unit.synset"]
     return np.column_stack([owners(np.diff(pointer)[of_unit]), concepts[ragged_positions(pointer, of_unit)]])
 
@@ -88,7 +87,7 @@ def _own_domains(wordnet: Wordnet) -> Array:
     pairs = [(unit, domain) for unit, domain in enumerate(domains) if domain and not foreign[unit]]
     if not pairs:
         raise SensownikError(f"The wordnet {wordnet.name} has no domains. Give your own with --domains FILE.")
-    return _numbered(pairs)
+    return _mapping(pairs)
 
 
 def _read_domains(wordnet: Wordnet, path: Path) -> Array:
@@ -111,9 +110,9 @@ def _read_domains(wordnet: Wordnet, path: Path) -> Array:
         if not pairs or len(unknown) > rows / 2:  # WordNet Domains, for one, is for an older WordNet
             raise SensownikError(f"{trouble} List this wordnet's synset ids or senses, each with a domain.")
         warnings.warn(f"{trouble} They are left out.", SensownikWarning, stacklevel=1)
-    return _numbered(sorted(pairs))
+    return _mapping(sorted(pairs))
 
 
-def _numbered(pairs: list[tuple[int, str]]) -> Array:
-    numbers: dict[str, int] = {}
-    return np.array([(unit, numbers.setdefault(name, len(numbers))) for unit, name in pairs])
+def _mapping(pairs: list[tuple[int, str]]) -> Array:
+    units, names = zip(*pairs, strict=True)
+    return np.column_stack([units, numbered(names)])

@@ -31,7 +31,7 @@ class Network:
     def __init__(self, wordnet: Wordnet, settings: Settings, progress: Progress = silent) -> None:
         self.wordnet, self._settings, self._progress = wordnet, settings, progress
         self.layer: Layer | None = None
-        if settings.concepts in ("graph", "start"):
+        if settings.merges_concepts:
             self.layer = make_layer(wordnet, settings, "sumo")
         elif settings.concepts is None and wordnet.concepts:
             self.layer = sumo_layer(wordnet)
@@ -68,11 +68,15 @@ class Network:
         changed = {name: value for name, value in parts.items() if value}
         return f"-{hashlib.sha256(repr(changed).encode()).hexdigest()[:16]}" if changed else ""
 
+    @property
+    def _size(self) -> int:
+        return self.first_concept + (self.layer.size if self.layer else 0)
+
     def graph(self) -> "Graph":
         from sensownik.graph.adjacency import Graph  # SciPy would add a quarter of a second to every start
 
         edges, weights = self._all_edges()
-        return Graph(self.first_concept + (self.layer.size if self.layer else 0), edges, weights)
+        return Graph(self._size, edges, weights)
 
     def starting_nodes(self) -> Array:
         """Which nodes a word can put in a start vector."""
@@ -81,7 +85,7 @@ class Network:
         )
         if self._by_unit:  # a pin may name a unit that its entry has twice
             wanted[self.node_of_unit[~self.wordnet.arrays["unit.foreign"]]] = 1
-        return np.append(wanted > 0, np.ones(self.layer.size if self.layer else 0, bool))
+        return np.append(wanted > 0, np.ones(self._size - self.first_concept, bool))
 
     def linked_units(self) -> Array:
         linked = self.wordnet.derived(f"linked{self.key}", lambda: {"nodes": self.graph().linked})
@@ -108,7 +112,7 @@ class Network:
         edges = np.vstack([pairs for pairs, _ in parts])
         weights = np.concatenate([np.broadcast_to(weight, len(pairs)) for pairs, weight in parts])
         chosen, foreign = self._settings.node_weights, self.wordnet.arrays["unit.foreign"]
-        nodes = np.full(self.first_concept + (self.layer.size if self.layer else 0), chosen.get("own", 1.0))
+        nodes = np.full(self._size, chosen.get("own", 1.0))
         nodes[self.node_of_unit[foreign]] = chosen.get("english", 1.0)
         nodes[self.node_of_unit[~foreign]] = chosen.get("own", 1.0)
         nodes[self.first_concept :] = chosen.get("concepts", 1.0)

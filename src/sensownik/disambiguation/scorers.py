@@ -54,7 +54,7 @@ class Boosted:
 def make_scorer(network: Network, settings: Settings, progress: Progress) -> Scorer:
     """Builds the indexes that it needs, unless they are in the wordnet's cache."""
     wordnet = network.wordnet
-    uses_concepts = settings.method == "two-step" or settings.concepts in ("graph", "start")
+    uses_concepts = settings.method == "two-step" or settings.merges_concepts
     if (settings.domains or settings.coarse == "domains") and not (uses_concepts or settings.domain_boost):
         warnings.warn(
             f"{settings.method} makes no use of domains. Add --domain-boost 1 or --concepts graph.",
@@ -67,7 +67,7 @@ def make_scorer(network: Network, settings: Settings, progress: Progress) -> Sco
     elif settings.method == "lesk":
         scorer = lesk(wordnet, progress)
     elif settings.method == "two-step":
-        layer = network.layer if settings.concepts in ("graph", "start") else None
+        layer = network.layer if settings.merges_concepts else None
         scorer = TwoStep(layer or make_layer(wordnet, settings, "sumo"), network, settings, progress)
     else:
         scorer = PageRank(settings.method, network, settings, progress)

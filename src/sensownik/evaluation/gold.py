@@ -7,6 +7,8 @@ from sensownik.disambiguation import Tagger
 from sensownik.document import Document, Given, RawText, Sentence
 from sensownik.wordnet import Sense
 
+Targets = dict[int, tuple[str, Given, tuple[str, ...]]]
+
 
 class Instance(NamedTuple):
     id: str
@@ -35,9 +37,7 @@ class Gold:
     unlabelled: int = 0
     """Targets that are left out, as their label is missing or names no sense."""
 
-    def add_sentence(
-        self, sentence: Sentence, targets: dict[int, tuple[str, Given, tuple[str, ...]]]
-    ) -> None:
+    def add_sentence(self, sentence: Sentence, targets: Targets) -> None:
         """`targets` has each one's id, word and labels, by position. Any pins of the sentence are erased."""
         if not sentence.closed:
             sentence.given = {at: self._told(word) for at, (_, word, _) in targets.items()}

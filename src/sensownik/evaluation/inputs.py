@@ -11,7 +11,7 @@ from sensownik.evaluation.allwords import add_all_words
 from sensownik.evaluation.gold import Gold, Instance
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
-from sensownik.files import decode, file_blocks, file_lines, plain_name
+from sensownik.files import LINE_END, decode, file_blocks, file_lines, plain_name
 from sensownik.formats.inputs import ENCODING_REMEDY, check_options, guess_format, walk
 from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet
@@ -82,7 +82,8 @@ def _files(path: Path) -> list[Path]:
 def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
     """Returns whether the format keeps its labels in a key file."""
     name, head = str(path), next(file_blocks(path), b"")
-    start = re.sub(r"\r+\n?", "\n", head[:10_000].decode(encoding, "ignore"))
+    start = LINE_END.sub("\n", head[:10_000].decode(encoding, "ignore"))
+    format_ = guess_format(name, head)
 
     def text() -> str:
         return "".join(decode(file_blocks(path), name, encoding, ENCODING_REMEDY))
@@ -91,10 +92,10 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
         add_lexical_sample(gold, text(), name)
     elif "<corpus" in start:
         add_all_words(gold, file_blocks(path), name)
-    elif "<chunkList" not in start and kwic.HEADER.search(start) and guess_format(name, head) == "text":
+    elif "<chunkList" not in start and kwic.HEADER.search(start) and format_ == "text":
         kwic.add_table(gold, text(), name)
         return False
-    elif (format_ := guess_format(name, head)) != "text":
+    elif format_ != "text":
         add_tagged(gold, formats.read(name, format_, encoding), format_, wordnet)
         return format_ == "ukb"
     else:

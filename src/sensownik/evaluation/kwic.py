@@ -8,6 +8,7 @@ import unicodedata
 from sensownik.document import Given
 from sensownik.errors import SensownikError
 from sensownik.evaluation.gold import Gold
+from sensownik.files import LINE_END
 from sensownik.wordnet.store import PARTS_OF_SPEECH
 
 HEADER = re.compile(r"(?im)^(?=.*\bleft\b)(?=.*\bright\b)(?=.*\b(?:word|keyword|kwic)\b)[^\t;,\n]*([\t;,])")
@@ -16,7 +17,7 @@ _SYNONYMS = {"keyword": "word", "kwic": "word", "label": "sense"}
 
 def add_table(gold: Gold, text: str, name: str) -> None:
     """Quotes are plain text between tabs, unless the names of the columns are quoted too."""
-    text = re.sub(r"\r*\n|\r+", "\n", text)
+    text = LINE_END.sub("\n", text)
     header = HEADER.search(text, 0, 10_000)
     assert header is not None  # it is how the format is known
     quoted = header[1] != "\t" or header[0].startswith('"')

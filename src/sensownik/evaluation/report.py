@@ -1,13 +1,13 @@
 """Scores each system's answers against the gold labels."""
 
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
-from sensownik.arrays import Array
+from sensownik.arrays import Array, numbered
 from sensownik.errors import SensownikError
 from sensownik.evaluation.gold import Gold
 from sensownik.evaluation.layout import as_table
@@ -64,7 +64,7 @@ class Key:
         self.ambiguous = np.array(ambiguous)
         self.pos = np.array([pos for _, pos in self.words])
         documents = (instance.document for instance in gold.instances)
-        self.clusters = _numbered(list(zip(documents, self.words, strict=True)))
+        self.clusters = numbered(list(zip(documents, self.words, strict=True)))
 
     def as_senses(self, answers: Answers) -> list[Sense | str | None]:
         """An answer that is no sense of the wordnet stays as it is."""
@@ -105,12 +105,12 @@ def make_report(gold: Gold, key: Key, wordnet: Wordnet, systems: Mapping[str, An
 
 def _system(key: Key, answers: Answers, tallies: Array) -> dict[str, Any]:
     def part(chosen: Array) -> dict[str, Any]:
-        clusters = _summed(tallies[chosen], _numbered(key.clusters[chosen].tolist()))
+        clusters = _summed(tallies[chosen], numbered(key.clusters[chosen].tolist()))
         return {**measure(clusters.sum(axis=0))._asdict(), "intervals": intervals(clusters)}
 
-    words = dict(zip(dict.fromkeys(key.words), _summed(tallies, _numbered(key.words)), strict=True))
+    words = dict(zip(dict.fromkeys(key.words), _summed(tallies, numbered(key.words)), strict=True))
     labels = [(word, senses[0].synset) for word, senses in zip(key.words, key.senses, strict=True) if senses]
-    by_sense = _summed(tallies[list(map(bool, key.senses))], _numbered(labels))
+    by_sense = _summed(tallies[list(map(bool, key.senses))], numbered(labels))
     confusions = Counter(
         (senses[0], answer)
         for senses, answer, right in zip(key.senses, answers, tallies[:, 2].tolist(), strict=True)
@@ -135,11 +135,6 @@ def _system(key: Key, answers: Answers, tallies: Array) -> dict[str, Any]:
 def _listed(labels: list[str]) -> dict[str, Any]:
     counts = Counter(labels)
     return {"instances": len(labels), "distinct": len(counts), "commonest": dict(counts.most_common(_LISTED))}
-
-
-def _numbered(items: Sequence[Hashable]) -> Array:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(item, len(numbers)) for item in items], np.int64)
 
 
 def _summed(tallies: Array, groups: Array) -> Array:

@@ -3,12 +3,10 @@
 from collections.abc import Iterable
 
 from sensownik.document import POS_OF_UPOS, Given, RawText, Sentence
-from sensownik.evaluation.gold import Gold
+from sensownik.evaluation.gold import Gold, Targets
 from sensownik.formats.ccl import gold_label
 from sensownik.formats.ukb import UkbOriginal
 from sensownik.wordnet import Wordnet, find_senses
-
-Targets = dict[int, tuple[str, Given, tuple[str, ...]]]
 
 
 def add_tagged(gold: Gold, sentences: Iterable[RawText | Sentence], format_: str, wordnet: Wordnet) -> None:

@@ -1,6 +1,6 @@
 """A row of 16 floats as one value in Numba kernels, so that a sum of rows stays in SIMD registers.
 
-Numba's own loops over a row keep the sum in memory, which makes a sparse product several times slower.
+Numba's own loops over a row keep the sum in memory, and store it once for each term.
 LLVM lowers these vectors to whatever the processor has.
 """
 

@@ -18,6 +18,7 @@ _CANDIDATE = re.compile(
 )
 _SPACE = re.compile(r"\s*")
 LETTERS = rf"[\w\u0300-\u036f{INVISIBLE}]+"
+WORD_PART = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
 _NEXT = re.compile(rf"""([-–—•*]?)[\s"„“‚«»'(\[.…]*({LETTERS})?""")
 _ITEM = re.compile(r"(?:[0-9]{1,3}[a-z]?[.)]|[a-z]\)|[§•*]|Art\.)\s")
 

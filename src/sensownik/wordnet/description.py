@@ -48,7 +48,8 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
                     family = f"{names[type_.parent]}: " if type_.parent in names else ""
                     relations[f"{arrow}{family}{type_.name}".replace("_", " ")].append(label)
 
-    if twins := [member.lemma for member in wordnet.members(synset) if member not in _words(wordnet, synset)]:
+    words = _words(wordnet, synset)
+    if twins := [member.lemma for member in wordnet.members(synset) if member not in words]:
         english["translation"].insert(0, ", ".join(twins))
 
     chain: list[str] = []
@@ -62,7 +63,7 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
         register=own.register or shared.register,
         url=own.url or shared.url,
         domain=DOMAINS.get(sense.domain, sense.domain),
-        synonyms=[member.lemma for member in _words(wordnet, synset) if member != sense],
+        synonyms=[member.lemma for member in words if member != sense],
         hypernyms=chain,
         hyponyms=[_label(wordnet, row, 1) for row in _neighbours(wordnet, synset, "hyponym", "hypernym")],
         english=english["translation"] or [f"a kind of {text}" for text in english["broader translation"]],

@@ -139,13 +139,14 @@ class Wordnet:
         return Strings(self.arrays, "concept.name").tolist() if "concept.mapping" in self.arrays else []
 
     @cached_property
-    def _mapping(self) -> tuple[memoryview, memoryview]:
+    def concept_mapping(self) -> tuple[Array, Array]:
+        """Where each synset's concepts begin, and the concepts."""
         synsets, concepts = self.arrays["concept.mapping"]
-        return pointers(np.bincount(synsets, minlength=len(self._synset_ids))).data, concepts.data
+        return pointers(np.bincount(synsets, minlength=len(self._synset_ids))), concepts
 
     def _concepts_of(self, synset: int) -> tuple[str, ...]:
-        pointer, concepts = self._mapping
-        return tuple(self.concepts[concept] for concept in concepts[pointer[synset] : pointer[synset + 1]])
+        pointer, concepts = self.concept_mapping
+        return tuple(self.concepts[row] for row in concepts[pointer[synset] : pointer[synset + 1]].tolist())
 
     def entry(self, lemma: str, pos: str) -> int | None:
         """The number of an entry. An underscore may stand for a space, and English ignores letter case."""

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Callable, Iterator
 
-from sensownik.text.sentences import INVISIBLE
+from sensownik.text.sentences import INVISIBLE, WORD_PART
 
 _TITLES = "mr|mrs|ms|dr|prof|st|mt|gen|gov|sen|rep|rev|lt|col|capt|sgt|vs|cf|fig|vol|pp"
 _SHORT = "inc|corp|co|ltd|jr|sr|etc|jan|feb|aug|sept|oct|nov|dec|approx|dept"
-_PART = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
 _TOKEN = re.compile(
     rf"""(?:https?://|www\.)[^\s<>"“”\x00-\x1f]*[\w/]
     | [0-9]++(?:[.,:][0-9]++)+(?![^\W_])
     | (?:[^\W\d_]\.){{2,}}
     | (?i:{_TITLES}|{_SHORT})\.(?=\s*\S)
-    | {_PART} (?: ['’\-\u2010\u2011] {_PART})*+
+    | {WORD_PART} (?: ['’\-\u2010\u2011] {WORD_PART})*+
     | --+ | \.\.\.+
     | [^\s\x00-\x1f\x7f-\x9f{INVISIBLE}]""",
     re.VERBOSE,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.arrays import Array, pointers
+from sensownik.arrays import Array, owners, pointers
 from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
 from sensownik.memo import Memo
 from sensownik.progress import Progress
@@ -73,7 +73,7 @@ class PolishMatcher:
         records = np.frombuffer(b"".join([word.record for word in words]), _RECORD)
         entries, flags = records["entry"].copy(), records["flags"]
         bounds = pointers(map(len, sentences))
-        owner = np.repeat(np.arange(len(sentences)), np.diff(bounds))
+        owner = owners(np.diff(bounds))
         extents = list(map(range, bounds[:-1].tolist(), bounds[1:].tolist()))
 
         def each(mask: Array) -> Iterator[tuple[int, range]]:

@@ -16,16 +16,16 @@ from sensownik.text.polish.morphology import (
     normalise,
 )
 from sensownik.text.polish.vocabulary import Vocabulary
-from sensownik.text.sentences import INVISIBLE
+from sensownik.text.sentences import INVISIBLE, WORD_PART
 
-_PART = rf"[^\W_]++(?:[\u0300-\u036f{INVISIBLE}]++[^\W_]*+)*+"
 _TOKEN = re.compile(
     rf"""(
       [a-ząćęłńóśźż]++(?=[ ,])  # most words: a short cut
     | (?:https?://|www\.)[^\s<>"„”\x00-\x1f]*[\w/]
     | [0-9]++(?:[.,:][0-9]++)+(?![^\W_])(?:-[a-ząćęłńóśźż]++)?
     | (?:[mM]\.in|p\.n\.e|n\.e|p\.o|o\.o)(?=\.)
-    | {_PART} (?: (?:['’\-\u2010\u2011] | (?:-|(?<=\u00ad))[ \t]*+\r?\n[ \t]*+(?=[a-ząćęłńóśźż])) {_PART})*+
+    | {WORD_PART}
+      (?: (?:['’\-\u2010\u2011] | (?:-|(?<=\u00ad))[ \t]*+\r?\n[ \t]*+(?=[a-ząćęłńóśźż])) {WORD_PART})*+
     | [^\s\x00-\x1f\x7f-\x9f{INVISIBLE}]
     )""",
     re.VERBOSE,
