@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sensownik.text.polish import analyser
-from sensownik.text.polish.morphology import Morphology, is_plain
+from sensownik.text.polish.morphology import Morphology
 from sensownik.text.polish.stops import dot_ends
 from sensownik.text.sentences import INVISIBLE, MAX_SENTENCE, split_sentences
+from sensownik.text.spelling import is_plain
 
 PIECES = [
     *(

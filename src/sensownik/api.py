@@ -1,16 +1,18 @@
 """The library's entry points."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sensownik.errors import SensownikError
+from sensownik.home import Home
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings, make_settings
 from sensownik.wordnet import Catalog, Sense, Wordnet
 
 if TYPE_CHECKING:
+    from sensownik.corpus.adding import Added
     from sensownik.disambiguation import Tagger
     from sensownik.evaluation import Report
 
@@ -19,7 +21,6 @@ FIRST_WORDNET = "starter"
 
 File = str | os.PathLike[str]
 Files = File | Iterable[File]
-Home = File | None
 
 # Tagging and installing are imported late: Numba and Morfeusz would slow the commands that need neither.
 
@@ -84,6 +85,39 @@ def add_wordnet(
     )
     catalog.use(wordnet.name)
     return wordnet
+
+
+def add_corpus(
+    name: str,
+    *paths: File,
+    wordnet: str | None = None,
+    metadata: Mapping[str, object] | None = None,
+    metadata_file: File | None = None,
+    input_format: str | None = None,
+    encoding: str = "utf-8",
+    workers: int | None = None,
+    home: Home = None,
+    progress: Progress = silent,
+) -> "Added":
+    """Analyse files and folders into the corpus `name`, new or not. The wordnet says what language it is in.
+
+    A file that cannot be read is reported in the result's `failed`, and the others are added.
+    """
+    from sensownik.corpus import Corpora
+    from sensownik.corpus.adding import add_files
+
+    with Corpora(home).changing(name) as corpus:
+        return add_files(
+            corpus,
+            _paths(paths),
+            open_wordnet(wordnet, home=home, progress=progress),
+            metadata=metadata or {},
+            metadata_file=Path(metadata_file) if metadata_file else None,
+            input_format=input_format,
+            encoding=encoding,
+            workers=workers,
+            progress=progress,
+        )
 
 
 def evaluate(

@@ -1,5 +1,6 @@
 """Folders of memory-mapped arrays: the form that every store and cache takes on disk."""
 
+import io
 import os
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
@@ -20,6 +21,26 @@ def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
             np.save(file, array, allow_pickle=False)
             file.flush()
             os.fsync(file.fileno())
+
+
+def to_bytes(arrays: Mapping[str, Array]) -> bytes:
+    """The arrays as an .npz file."""
+    buffer = io.BytesIO()
+    np.savez(buffer, allow_pickle=False, **arrays)
+    return buffer.getvalue()
+
+
+def from_bytes(data: bytes) -> dict[str, Array]:
+    return dict(np.load(io.BytesIO(data), allow_pickle=False))
+
+
+def nested(name: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    """The arrays of a part, named so that `within` finds them among those of the whole."""
+    return {f"{name}.{key}": array for key, array in arrays.items()}
+
+
+def within(name: str, arrays: Mapping[str, Array]) -> dict[str, Array]:
+    return {key[len(name) + 1 :]: array for key, array in arrays.items() if key.startswith(f"{name}.")}
 
 
 class ArrayFolder(dict[str, Array]):

@@ -1,9 +1,11 @@
 """Text on its way through: sentences in columns, and the tokens that users see."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
@@ -174,11 +176,34 @@ class Sentence:
         return iter(tokens)
 
 
+def anchor(sentence: Sentence) -> Sentence:
+    """Moves what the document says by character offset on to the sentence's tokens."""
+    document = sentence.document
+    if document.given and sentence.readings:
+        first, stop = (
+            bisect_left(document.given, edge, key=itemgetter(0))
+            for edge in (sentence.starts[0], sentence.ends[-1])
+        )
+        sentence.given = {
+            bisect_right(sentence.starts, at) - 1: given for at, given in document.given[first:stop]
+        }
+        if document.only_given:
+            sentence.targets = sentence.given
+    return sentence
+
+
 class RawText(NamedTuple):
     """A document that has yet to be split and analysed, in pieces of any size."""
 
     document: Document
     pieces: Iterable[str]
+
+
+def around(name: str, left: str, target: str, right: str, word: Given) -> RawText:
+    """A document with one target. The spaces that a table trims from its cells are put back."""
+    left += " " * (left[-1:].isalnum() or left.endswith((".", ",", ";", ":", "?", "!")))
+    document = Document(name, [(len(left), word)], only_given=True)
+    return RawText(document, [f"{left}{target.strip()}{' ' * right[:1].isalnum()}{right}"])
 
 
 @dataclass

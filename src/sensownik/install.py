@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from sensownik.disambiguation import Tagger
 from sensownik.errors import SensownikError
 from sensownik.files import plain_name, sha256_of
+from sensownik.formats.inputs import display_name
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
 from sensownik.wordnet import Catalog, Wordnet
@@ -67,4 +68,4 @@ def _compile(
     if release and release.version:
         draft.info["version"] = release.version
     progress("Compiling the wordnet", None)
-    write_store(draft, folder, os.fsencode(path.name).decode(errors="replace"))
+    write_store(draft, folder, display_name(path.name))

@@ -1,21 +1,23 @@
-"""Small tables of ids, as users type them or save them from a spreadsheet."""
+"""Small tables, as users type them or save them from a spreadsheet."""
 
 import csv
+import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
 from sensownik.errors import SensownikError
-from sensownik.files import file_lines
+from sensownik.files import LINE_END, file_lines
 
 _OPENING = 20  # lines in which the separator and the names of the columns are looked for
 
 
 def table_rows(path: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
-    """The line number and the trimmed cells of each row that is not empty, a # comment or a title.
+    """For a table of ids: the line number and the trimmed cells of each row that has data.
 
+    Empty rows, # comments and a title are left out.
     `columns` are patterns for the columns' names, of which two are required. If the table names its
     columns, a row has just those cells, in that order. Otherwise it has all, as they stand.
     """
@@ -43,3 +45,45 @@ def table_rows(path: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
                 yield number, [cells[at] if at is not None and at < len(cells) else "" for at in places]
             return
     yield from chain(list(dropwhile(lambda row: len(row[1]) < 2, first)) or first, rest)
+
+
+def header_naming(*columns: str) -> re.Pattern[str]:
+    """Finds the line that has a cell for each pattern in `columns`. Its group is the separator."""
+    wanted = "".join(rf"""(?=(?:.*[\t;,])?[ "]*(?:{column})[ "]*(?:[\t;,]|$))""" for column in columns)
+    return re.compile(rf"(?im)^{wanted}[^\t;,\n]*([\t;,])")
+
+
+def records(
+    text: str, name: str, header: re.Pattern[str], needs: str, synonyms: Mapping[str, str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """For a table of text: the line number of each row, and its cells as they stand, by lower-case column.
+
+    Quotes are plain text between tabs, unless the names of the columns are quoted too.
+    `needs` says in words what `header` looks for.
+    """
+    text = LINE_END.sub("\n", text)
+    if not (found := header.search(text, 0, 10_000)):
+        raise SensownikError(f"{name}: no line at the top names the columns. They must include {needs}.")
+    quoted = found[1] != "\t" or found[0].startswith('"')
+    rows = csv.reader(
+        io.StringIO(text[found.start() :]),
+        delimiter=found[1],
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+    )
+    above = text.count("\n", 0, found.start())
+    try:
+        columns = [unicodedata.normalize("NFC", column.strip().lower()) for column in next(rows)]
+        columns = [synonyms.get(column, column) for column in columns]
+        for cells in rows:
+            if any(map(str.strip, cells[len(columns) :])):
+                raise csv.Error(f"there are {len(cells)} cells under {len(columns)} columns")
+            if any(map(str.strip, cells)):
+                row = dict.fromkeys(columns, "") | dict(zip(columns, cells, strict=False))
+                yield above + rows.line_num, row
+    except csv.Error as error:
+        raise SensownikError(f"{name}, line {above + rows.line_num}: {error}. Mend the table.") from error
+
+
+def cell(row: Mapping[str, str], column: str) -> str:
+    """A cell of `records` that holds a name or an id. Empty if there is no such column."""
+    return unicodedata.normalize("NFC", row.get(column, "").strip())

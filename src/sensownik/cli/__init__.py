@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from sensownik.cli import evaluate, senses, tag, wordnet
+from sensownik.cli import corpus, evaluate, senses, tag, wordnet
 from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError
 
@@ -19,6 +19,7 @@ app.command()(tag.tag)
 app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)
 app.add_typer(wordnet.app, name="wordnet")
+app.add_typer(corpus.app, name="corpus")
 
 
 def _show_version(wanted: bool) -> None:

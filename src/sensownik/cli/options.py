@@ -1,4 +1,4 @@
-"""Gives a command a flag for each setting."""
+"""Gives a command a flag for each setting, and reads options that hold names and values."""
 
 import inspect
 import re
@@ -57,6 +57,17 @@ def _parameter(name: str) -> inspect.Parameter:
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind | None, option]
     )
+
+
+def pairs(flag: str, values: list[str] | None) -> dict[str, list[str]]:
+    """The values of a repeatable NAME=VALUE option, by name."""
+    found: dict[str, list[str]] = {}
+    for each in values or ():
+        name, _, value = map(str.strip, each.partition("="))
+        if not name or not value:
+            raise SensownikError(f"{flag} is {each!r}. Write it as NAME=VALUE.")
+        found.setdefault(name, []).append(value)
+    return found
 
 
 def _weights(name: str, values: list[str]) -> dict[str, float]:

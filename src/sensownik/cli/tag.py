@@ -13,11 +13,18 @@ import typer
 from sensownik import formats
 from sensownik.api import load
 from sensownik.cli.options import with_settings
-from sensownik.cli.terminal import WordnetOption, say, show_notice, showing_progress
+from sensownik.cli.terminal import (
+    EncodingOption,
+    InputFormatOption,
+    WordnetOption,
+    say,
+    show_notice,
+    showing_progress,
+)
 from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
 from sensownik.files import plain_name
-from sensownik.formats import INPUT_FORMATS, OUTPUT_FORMATS, InputFile
+from sensownik.formats import OUTPUT_FORMATS, InputFile
 from sensownik.formats.inputs import STANDARD_INPUT, check_options
 from sensownik.progress import Progress, silent
 
@@ -49,11 +56,8 @@ def tag(
     ranking: Annotated[
         bool, typer.Option("--ranking", help="List every candidate sense with its score.")
     ] = False,
-    input_format: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says."),
-    ] = None,
-    encoding: Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")] = "utf-8",
+    input_format: InputFormatOption = None,
+    encoding: EncodingOption = "utf-8",
     pin_labels: Annotated[
         bool, typer.Option("--pin-labels", help="Keep the senses that a gold CCL corpus gives.")
     ] = False,

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from sensownik.formats import INPUT_FORMATS
 from sensownik.formats.table import printable
 from sensownik.progress import Progress
 from sensownik.wordnet import Wordnet
@@ -18,10 +19,25 @@ WordnetOption = Annotated[
     str | None,
     typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default."),
 ]
+InputFormatOption = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says."),
+]
+EncodingOption = Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")]
 
 
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr)
+
+
+def show(*lines: str) -> None:
+    """Print results, in which there may be users' text."""
+    for line in lines:
+        print(printable(line))
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def show_notice(wordnet: Wordnet) -> None:

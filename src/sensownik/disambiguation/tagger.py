@@ -14,8 +14,8 @@ from sensownik.disambiguation.contexts import Batch, batches
 from sensownik.disambiguation.network import Network
 from sensownik.disambiguation.ranking import or_priors, order_by_score, target_cells
 from sensownik.disambiguation.scorers import make_scorer
-from sensownik.disambiguation.words import Candidates, Words, anchor, own_senses
-from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, TaggedText
+from sensownik.disambiguation.words import Candidates, Words, own_senses
+from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, TaggedText, anchor
 from sensownik.errors import SensownikError
 from sensownik.graph import WHOLE, Queries
 from sensownik.memo import Memo

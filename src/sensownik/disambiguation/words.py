@@ -1,8 +1,6 @@
 """The words of a batch with their candidate senses: the wordnet's entries, and what the input pins."""
 
 import warnings
-from bisect import bisect_left, bisect_right
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -37,22 +35,6 @@ class Words(NamedTuple):
 
     def groups(self, node_of_unit: Array) -> Groups:
         return Groups(self.pointer, node_of_unit[self.units], self.priors, self.cells)
-
-
-def anchor(sentence: Sentence) -> Sentence:
-    """Moves what the document says by character offset on to the sentence's tokens."""
-    document = sentence.document
-    if document.given and sentence.readings:
-        first, stop = (
-            bisect_left(document.given, edge, key=itemgetter(0))
-            for edge in (sentence.starts[0], sentence.ends[-1])
-        )
-        sentence.given = {
-            bisect_right(sentence.starts, at) - 1: given for at, given in document.given[first:stop]
-        }
-        if document.only_given:
-            sentence.targets = sentence.given
-    return sentence
 
 
 class Candidates:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sensownik.disambiguation import Tagger
-from sensownik.document import Document, Given, RawText, Sentence
+from sensownik.document import Document, Given, RawText, Sentence, around
 from sensownik.wordnet import Sense
 
 Targets = dict[int, tuple[str, Given, tuple[str, ...]]]
@@ -32,6 +32,8 @@ class Gold:
     """With `own_lemmas`, a method is not told the corpus's lemma and part of speech for its targets."""
 
     own_lemmas: bool = False
+    labelled: bool = True
+    """Whether labels are wanted. Without them, a gold corpus only says which contexts are for testing."""
     text: list[RawText | Sentence] = field(default_factory=list)
     instances: list[Instance] = field(default_factory=list)
     unlabelled: int = 0
@@ -51,15 +53,10 @@ class Gold:
         self, id_: str, left: str, target: str, right: str, word: Given, labels: tuple[str, ...]
     ) -> None:
         """A context of raw text is a document of its own."""
-        target = target.strip()
-        left += " " * (
-            left[-1:].isalnum() or left.endswith((".", ",", ";", ":", "?", "!"))
-        )  # cells get trimmed
-        document = Document(id_, [(len(left), self._told(word))], only_given=True)
-        self.text.append(RawText(document, [f"{left}{target}{' ' * right[:1].isalnum()}{right}"]))
-        self.instances.append(
-            Instance(id_, word.lemma or target.lower(), word.pos, labels, (document, None), not word.lemma)
-        )
+        raw = around(id_, left, target, right, self._told(word))
+        self.text.append(raw)
+        lemma = word.lemma or target.strip().lower()
+        self.instances.append(Instance(id_, lemma, word.pos, labels, (raw.document, None), not word.lemma))
 
     def _told(self, word: Given) -> Given:
         return Given() if self.own_lemmas else Given(word.lemma, word.pos)

@@ -29,17 +29,18 @@ def read_gold(
     sense_map: Path | None = None,
     own_lemmas: bool = False,
     encoding: str = "utf-8",
+    labelled: bool = True,
 ) -> Gold:
-    """Only instances with a label are kept. docs/evaluation.md has the formats."""
+    """Only instances with a label are kept, unless `labelled` is off. docs/evaluation.md has the formats."""
     check_options(None, encoding)
     found = [file for path in paths for file in _files(path)]
     keys = [*keys, *(file for file in found if plain_name(file).name.endswith(_KEY_SUFFIXES))]
-    gold, labelled = Gold(own_lemmas), []
+    gold, kept = Gold(own_lemmas, labelled), []
     own_keys: dict[Path, range] = {}
     for file in (file for file in found if file not in keys):
         first = len(gold.instances)
         needs_keys = _add_file(gold, file, wordnet, encoding)
-        if needs_keys and not keys and not any(each.labels for each in gold.instances[first:]):
+        if labelled and needs_keys and not keys and not any(each.labels for each in gold.instances[first:]):
             own_keys[_keys_beside(file)] = range(first, len(gold.instances))
     # Test sets reuse ids, so a key file beside one serves that one alone.
     for key_file, places in (own_keys | dict.fromkeys(keys, range(len(gold.instances)))).items():
@@ -53,10 +54,10 @@ def read_gold(
         labels = [
             new for old in instance.labels if old not in _NO_SENSE for new in renamed.get(old.lower(), [old])
         ]
-        if labels:
-            labelled.append(instance._replace(labels=tuple(labels)))
-    gold.instances, gold.unlabelled = labelled, len(gold.instances) - len(labelled)
-    if not labelled:
+        if labels or not labelled:
+            kept.append(instance._replace(labels=tuple(labels)))
+    gold.instances, gold.unlabelled = kept, len(gold.instances) - len(kept)
+    if not kept:
         raise SensownikError(
             f"{found[0] if found else 'The input'}: there is no gold label to score against. "
             "In CCL, a label is a prop such as sense:wsd_zamek_n. Other formats may need --keys FILE."

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from sensownik.formats.table import printable
+from sensownik.formats.table import columns, printable
 from sensownik.wordnet.store import POS_NAMES
 
 _RATES = ("precision", "recall", "f1", "coverage")
@@ -21,7 +21,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
         parts["ambiguous"] = lambda own: own["ambiguous"]
     sections = [
         list(_opening(report)),
-        _columns(
+        columns(
             ("words", "method", *_HEADINGS, "F1, 95%"),
             [
                 (label, name, *_rates(pick(own)), _span(pick(own)["intervals"]["f1"], ".1f"))
@@ -34,7 +34,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
             "Recall averaged over senses: "
             + ", ".join(f"{name} {own['sense_recall']:.1f}" for name, own in methods.items())
         ],
-        _columns(
+        columns(
             ("method", "against", "F1 gain", "95%", "p"),
             [
                 (
@@ -48,7 +48,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
             ],
             2,
         ),
-        _columns(
+        columns(
             ("word", "pos", "method", *_HEADINGS),
             [
                 (word["lemma"], word["pos"], name, *_rates(own["by_word"][place]))
@@ -57,7 +57,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
             ],
             3,
         ),
-        _columns(
+        columns(
             ("method", "pos", "gold sense", "taken for", "times"),
             [
                 (name, each["pos"], each["gold"], each["answer"], str(each["count"]))
@@ -94,14 +94,3 @@ def _rates(measures: Mapping[str, Any]) -> list[str]:
 
 def _span(interval: Sequence[float], format_: str) -> str:
     return f"{interval[0]:{format_}} to {interval[1]:{format_}}"
-
-
-def _columns(headings: Sequence[str], rows: Sequence[Sequence[str]], texts: int) -> list[str]:
-    """The first `texts` columns are set flush left, and the numbers flush right."""
-    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
-    return [
-        "  ".join(
-            cell.ljust(widths[at]) if at < texts else cell.rjust(widths[at]) for at, cell in enumerate(row)
-        )
-        for row in ([headings, *rows] if rows else [])
-    ]

@@ -34,7 +34,9 @@ class InputFile(NamedTuple):
     """Its place under the folder that the user named, or else its bare name."""
 
 
-def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile], list[Path]]:
+def find_inputs(
+    paths: Iterable[str | os.PathLike[str]], remedy: str = "To tag a phrase, use --text."
+) -> tuple[list[InputFile], list[Path]]:
     """The files to read, in order, and the files in folders that were passed over for their suffix."""
     found, skipped = [], []
     for path in (os.fspath(each) for each in paths):
@@ -52,7 +54,7 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> tuple[list[InputFile
         elif os.path.exists(path):  # noqa: PTH110 - unlike Path's, it accepts a name that is too long
             found.append(InputFile(path, Path(Path(path).name)))
         else:
-            raise SensownikError(f"{path}: there is no such file or folder. To tag a phrase, use --text.")
+            raise SensownikError(f"{path}: there is no such file or folder. {remedy}")
     return found, skipped
 
 
@@ -71,6 +73,11 @@ def walk(folder: Path) -> list[Path]:
         elif not path.is_dir():
             files.append(path)
     return files
+
+
+def display_name(path: str) -> str:
+    """A path as text that can be stored and printed, whatever bytes it has."""
+    return os.fsencode(path).decode(errors="replace")
 
 
 def check_options(input_format: str | None, encoding: str) -> None:
@@ -93,7 +100,7 @@ def read(
     With `pin_labels`, the senses of a gold CCL corpus count as pins.
     """
     check_options(input_format, encoding)
-    name = "stdin" if path == STANDARD_INPUT else os.fsencode(path).decode(errors="replace")
+    name = "stdin" if path == STANDARD_INPUT else display_name(path)
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
         rest = read_blocks(stream, name)
         head = next(rest, b"")

@@ -1,6 +1,6 @@
 """A table for people to read. Each sentence has its own column widths, so that it streams."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from sensownik.document import Sentence
@@ -13,6 +13,17 @@ _MEANING_WIDTH = 70
 def printable(text: str) -> str:
     """`text` on one line, with nothing in it that a terminal would obey."""
     return text if text.isprintable() else "".join(filter(str.isprintable, " ".join(text.split())))
+
+
+def columns(headings: Sequence[str], rows: Sequence[Sequence[str]], texts: int) -> list[str]:
+    """The first `texts` columns are set flush left, and the numbers flush right."""
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    return [
+        "  ".join(
+            cell.ljust(widths[at]) if at < texts else cell.rjust(widths[at]) for at, cell in enumerate(row)
+        ).rstrip()
+        for row in ([headings, *rows] if rows else [])
+    ]
 
 
 def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:

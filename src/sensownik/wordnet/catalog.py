@@ -1,34 +1,30 @@
 """The user's wordnets: one folder each under `SENSOWNIK_HOME/wordnets`, and which is the default."""
 
-import os
-import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 from sensownik.errors import SensownikError
 from sensownik.files import replacing
+from sensownik.home import NAME, Home, home_folder
 from sensownik.wordnet.store import Wordnet
 
-_NAME = re.compile(r"\w(?:[\w.-]{0,62}\w)?")
 _OLD = ".old-"
 
 
 class Catalog:
     """Changes take a lock and end in a rename, so a crash leaves the old state or the new."""
 
-    def __init__(self, home: str | os.PathLike[str] | None = None) -> None:
-        home = home or os.environ.get("SENSOWNIK_HOME") or platformdirs.user_data_path("sensownik", False)
-        self.home = Path(home).expanduser().absolute()
+    def __init__(self, home: Home = None) -> None:
+        self.home = home_folder(home)
         self._root = self.home / "wordnets"
 
     def names(self) -> list[str]:
         folders = (path.name.removeprefix(_OLD) for path in self._root.glob("*") if path.is_dir())
-        return sorted(set(filter(_NAME.fullmatch, folders)))
+        return sorted(set(filter(NAME.fullmatch, folders)))
 
     def default(self) -> str | None:
         """The wordnet last added or chosen, while it is installed."""
@@ -53,7 +49,7 @@ class Catalog:
     @contextmanager
     def adding(self, name: str, replace: bool) -> Iterator[Path]:
         """An empty folder that becomes the wordnet `name` if the block ends without an error."""
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             raise SensownikError(
                 f"{name!r} cannot name a wordnet. Give --name up to 64 letters, digits, dots and hyphens."
             )

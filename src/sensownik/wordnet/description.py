@@ -29,6 +29,8 @@ class Description:
 
 
 def describe(wordnet: Wordnet, sense: Sense) -> Description:
+    if sense.is_own:
+        return Description(sense, sense.definition, (), "", "", "", [], [], [], [], {})
     synset = wordnet.synset_row(sense)
     own, shared = wordnet.notes("unit", sense.row), wordnet.notes("synset", synset)
     names = {type_.id: type_.name for type_ in wordnet.relation_types}
@@ -73,6 +75,8 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
 
 def summarise(wordnet: Wordnet, sense: Sense) -> str:
     """One line: the gloss or, failing that, the synonyms and the hypernym."""
+    if sense.is_own:
+        return sense.definition
     synset = wordnet.synset_row(sense)
     if gloss := wordnet.notes("unit", sense.row).gloss or wordnet.notes("synset", synset).gloss:
         return gloss

@@ -74,6 +74,13 @@ class Sense:
     """Its place in this store's unit columns."""
     concepts: tuple[str, ...] = field(default=(), compare=False)
     """The SUMO concepts that its synset is mapped to, the closest first."""
+    definition: str = field(default="", compare=False)
+    """What the user wrote of a sense of their own."""
+
+    @property
+    def is_own(self) -> bool:
+        """The user named it, and no wordnet has it."""
+        return self.row < 0
 
     def __str__(self) -> str:
         return self.name

@@ -14,12 +14,13 @@ from sensownik.progress import Progress
 from sensownik.text.polish.chooser import Chooser
 from sensownik.text.polish.features import is_whole_name, name_twins
 from sensownik.text.polish.matcher import PolishMatcher
-from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
+from sensownik.text.polish.morphology import Morphology
 from sensownik.text.polish.stops import dot_ends
 from sensownik.text.polish.tags import TITLES, UPOS_OF_CLASS, universal_pos, word_class
 from sensownik.text.polish.tokens import Tokeniser, Tokens
 from sensownik.text.polish.vocabulary import Vocabulary
 from sensownik.text.sentences import Span, split_sentences
+from sensownik.text.spelling import bare_lemma, normalise
 from sensownik.wordnet import Wordnet
 
 _BATCH = 100_000  # characters

@@ -1,6 +1,5 @@
 """Which wordnet entry each word of an analysed sentence stands for."""
 
-import re
 import struct
 from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import chain, pairwise
@@ -13,13 +12,13 @@ from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
 from sensownik.memo import Memo
 from sensownik.progress import Progress
 from sensownik.text.polish import phrases
-from sensownik.text.polish.morphology import Morphology, bare_lemma, normalise
+from sensownik.text.polish.morphology import Morphology
 from sensownik.text.polish.phrases import AGGLUTINATE, Phrase, Phrases, build_phrases, fingerprint, lemma_key
 from sensownik.text.polish.tags import CASES, PRONOMINAL_ADVERBS, TITLES, value_of, word_class
+from sensownik.text.spelling import bare_lemma, gerund_noun, normalise
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.store import entry_key
 
-_GERUND = re.compile(r"(?:([nc])i(?:e|a|u|em|om|ami|ach)|([ńć]))$")
 _PERSONAL = frozenset({"imię", "nazwisko", "człon_nazwiska", "pseudonim", "przydomek", "patronimicum"})
 _CLAUSE_EDGES = frozenset({"PUNCT", "SCONJ", "CCONJ"})
 _PASSIVE_AUXILIARIES = ("zostać", "zostawać")
@@ -160,9 +159,7 @@ class PolishMatcher:
             known = entry_key(name, "n") in self._entries
             return [] if not known or _is_personal(self._morphology, name, reading.tag) else [(name, "n")]
         if class_ == "ger":
-            stem = text.lower().removeprefix("nie" if reading.tag.endswith(":neg") else "")
-            noun = _GERUND.sub(lambda ending: "nie" if ending[0][0] in "nń" else "cie", stem)
-            return [(noun, "n"), (lemma, "v")]
+            return [(gerund_noun(text, reading.tag), "n"), (lemma, "v")]
         if class_ in ("ppas", "pact"):
             return [(lemma, "v"), (lemma, "a")]
         return [(lemma, pos)] if lemma.islower() else [(lemma, pos), (lemma.lower(), pos)]

@@ -1,8 +1,6 @@
 """Morfeusz 2, asked about word forms out of context."""
 
-import re
 import threading
-import unicodedata
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -10,26 +8,10 @@ import morfeusz2
 
 from sensownik.memo import Memo
 from sensownik.text.polish.tags import universal_pos
-from sensownik.text.sentences import INVISIBLE
+from sensownik.text.spelling import LONGEST_WORD, bare_lemma, normalise
 
-_LONGEST_WORD = 60
 _WORDS_A_CALL = 200
-_SPELLING = str.maketrans("’ʼ\u2010\u2011", "''--", INVISIBLE) | {
-    ligature: unicodedata.normalize("NFKC", chr(ligature)) for ligature in range(0xFB00, 0xFB05)
-}
-_PLAIN = re.compile(f"[0-9A-Za-zĄĆĘŁŃÓŚŹŻąćęłńóśźż]{{1,{_LONGEST_WORD}}}")
-_HOMONYM = re.compile(r"(?<=.):[A-Za-z][\w~.]*$")
 _CLITICS = ("aglt", "part", "ppron3")
-
-
-def is_plain(word: str) -> bool:
-    """Whether a word is of ordinary length, and all in Polish letters and digits."""
-    return bool(_PLAIN.fullmatch(word))
-
-
-def normalise(text: str) -> str:
-    """A word as the dictionary spells it: composed accents, and no soft hyphens or ligatures."""
-    return text if _PLAIN.fullmatch(text) else unicodedata.normalize("NFC", text.translate(_SPELLING))
 
 
 def may_take_dot(word: str) -> bool:
@@ -37,11 +19,6 @@ def may_take_dot(word: str) -> bool:
     return word[:1].isalpha() and (
         len(word) <= 3 or "." in word or (len(word) <= 8 and word[-1] not in "aąeęiouy")
     )
-
-
-def bare_lemma(lemma: str) -> str:
-    """`kot` for Morfeusz's `kot:Sm2`."""
-    return _HOMONYM.sub("", lemma) if ":" in lemma else lemma
 
 
 Edge = tuple[int, int, tuple[str, str, str, str, str]]
@@ -110,7 +87,7 @@ class Morphology:
 
     def analyse(self, word: str, dotted: bool = False) -> list[Analysis]:
         """Never empty. `word` is normalised. `dotted` says that a dot follows, which abbreviations need."""
-        if not 0 < len(word) <= _LONGEST_WORD or not word.isprintable() or " " in word or "\ufffd" in word:
+        if not 0 < len(word) <= LONGEST_WORD or not word.isprintable() or " " in word or "\ufffd" in word:
             return [Analysis(word, "ign")]
         with self._lock:
             edges = self._morfeusz.analyse(word + "." * dotted)
@@ -146,7 +123,7 @@ class Morphology:
     def expansion_pos(self, lemma: str) -> str:
         """The universal part of speech of what an abbreviation stands for."""
         with self._lock:
-            edges = self._morfeusz.analyse(lemma) if lemma.isalpha() and len(lemma) <= _LONGEST_WORD else []
+            edges = self._morfeusz.analyse(lemma) if lemma.isalpha() and len(lemma) <= LONGEST_WORD else []
         tags = [tag for _, _, (_, found, tag, _, _) in edges if bare_lemma(found) == lemma]
         if lemma.endswith(("y", "i")) and any(edge[2][2].startswith(("adj", "ppas")) for edge in edges):
             return "ADJ"  # "urodzony" and "święty" are nouns too

@@ -10,8 +10,9 @@ import numpy as np
 from sensownik.arrays import Array, Strings
 from sensownik.memo import Memo
 from sensownik.progress import Progress
-from sensownik.text.polish.morphology import Morphology, normalise
+from sensownik.text.polish.morphology import Morphology
 from sensownik.text.polish.tags import GENDERS, NUMBERS, expand, value_of, word_class
+from sensownik.text.spelling import normalise
 
 VERSION = 1
 """Raise it when patterns change: cached tables are then rebuilt."""

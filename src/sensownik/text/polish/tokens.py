@@ -11,12 +11,11 @@ from sensownik.arrays import Array, pointers
 from sensownik.text.polish.morphology import (
     Analysis,
     Morphology,
-    is_plain,
     may_take_dot,
-    normalise,
 )
 from sensownik.text.polish.vocabulary import Vocabulary
 from sensownik.text.sentences import INVISIBLE, WORD_PART
+from sensownik.text.spelling import is_plain, normalise
 
 _TOKEN = re.compile(
     rf"""(

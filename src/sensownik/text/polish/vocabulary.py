@@ -13,8 +13,9 @@ import numpy as np
 from sensownik.arrays import Array, pointers, ragged_positions
 from sensownik.document import Reading
 from sensownik.text.polish.chooser import Lattice
-from sensownik.text.polish.morphology import Analysis, normalise
+from sensownik.text.polish.morphology import Analysis
 from sensownik.text.polish.tags import expand, universal_pos
+from sensownik.text.spelling import normalise
 
 _MARKS = tuple(map(chr, range(0x300, 0x370)))
 

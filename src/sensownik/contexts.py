@@ -1,0 +1,217 @@
+"""Uses of a word with the tokens around them: many in columns, or one as text."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from array import array
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from operator import le
+from typing import NamedTuple
+
+import numpy as np
+
+from sensownik.arrays import Array, Strings, numbered
+from sensownik.document import Reading, Sentence
+
+REACH = 40
+"""Tokens on each side of a context's word."""
+JOINED, SENTENCE, PARAGRAPH = 1, 2, 4
+"""A token's flags: it follows the one before with no space, opens a sentence, opens a paragraph."""
+
+_NOTHING = Reading("")
+_KEY_LETTERS = 60
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class Source(NamedTuple):
+    """A document of a corpus."""
+
+    name: str
+    metadata: Mapping[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Context:
+    """One use of a word. `start` counts characters from the start of the source."""
+
+    left: str
+    word: str
+    right: str
+    source: Source = field(default=Source(""), compare=False)
+    start: int = field(default=0, compare=False)
+
+    @cached_property
+    def key(self) -> str:
+        """What identifies it in any corpus, however that was split into tokens."""
+        return _key(*map(letters, (self.left, self.word, self.right)))
+
+    def __str__(self) -> str:
+        return f"{self.left}[{self.word}]{self.right}"
+
+
+def letters(text: str) -> str:
+    return _NOT_LETTERS.sub("", text if text.isascii() else unicodedata.normalize("NFKC", text)).casefold()
+
+
+def _key(left: str, word: str, right: str) -> str:
+    """Stored labels depend on it. The letter in front keeps a spreadsheet from reading it as a number."""
+    text = f"{left[-_KEY_LETTERS:]} {word} {right[:_KEY_LETTERS]}"
+    return "c" + hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def spelt(texts: Iterable[str], flags: Iterable[int]) -> str:
+    """Tokens as running text. It begins with a space unless the first is joined to what came before."""
+    return "".join(
+        text if flag & JOINED or not text else f" {text}" for text, flag in zip(texts, flags, strict=True)
+    )
+
+
+def windows(column: Array, places: Array, first: Array, stop: Array, reach: int = REACH) -> Array:
+    """A row for each place with the values around it, and 0 outside its own `first` to `stop`."""
+    spots = places[:, None] + np.arange(-reach, reach + 1)
+    inside = (spots >= first[:, None]) & (spots < stop[:, None])
+    return column[np.where(inside, spots, 0)] * inside
+
+
+@dataclass(frozen=True, eq=False)
+class Contexts(Sequence[Context]):
+    """A row for each context, with its word in column `REACH`. Reading 0 stands for no token."""
+
+    readings: list[Reading]
+    ids: Array
+    flags: Array
+    sources: list[Source]
+    starts: Array
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, row: int) -> Context:  # type: ignore[override]
+        texts, flags = [self.readings[id_].text for id_ in self.ids[row].tolist()], self.flags[row].tolist()
+        left = spelt(texts[:REACH], flags[:REACH]) + " " * (not flags[REACH] & JOINED)
+        right = spelt(texts[REACH + 1 :], flags[REACH + 1 :])
+        return Context(left.lstrip(), texts[REACH], right, self.sources[row], int(self.starts[row]))
+
+    def sides(self) -> Iterator[tuple[str, str, str]]:
+        """The `letters` of each context's left side, word and right side."""
+        table = np.array([letters(reading.text) for reading in self.readings], object)
+        for row in self.ids:
+            tokens = table[row].tolist()
+            yield "".join(tokens[:REACH]), tokens[REACH], "".join(tokens[REACH + 1 :])
+
+    @cached_property
+    def keys(self) -> list[str]:
+        return [_key(*sides) for sides in self.sides()]
+
+    def take(self, rows: Array | Sequence[int]) -> "Contexts":
+        """Some of the rows, with only the readings that they use."""
+        rows = np.asarray(rows, np.int64)
+        ids = self.ids[rows]
+        used = np.bincount(ids.ravel(), minlength=len(self.readings)) > 0
+        used[0] = True
+        taken = Contexts(
+            list(map(self.readings.__getitem__, np.flatnonzero(used).tolist())),
+            (np.cumsum(used, dtype=np.int32) - 1)[ids],
+            self.flags[rows],
+            list(map(self.sources.__getitem__, rows.tolist())),
+            self.starts[rows],
+        )
+        if "keys" in vars(self):
+            vars(taken)["keys"] = list(map(self.keys.__getitem__, rows.tolist()))
+        return taken
+
+    def sentence(self, row: int) -> tuple[list[Reading], int]:
+        """A context's tokens, and the place of its word among them."""
+        ids = self.ids[row]
+        return [self.readings[id_] for id_ in ids.tolist() if id_], int(np.count_nonzero(ids[:REACH]))
+
+    @staticmethod
+    def joined(parts: Iterable["Contexts"]) -> "Contexts":
+        numbers = {_NOTHING: 0}
+        ids, flags = [np.empty((0, 2 * REACH + 1), np.int32)], [np.empty((0, 2 * REACH + 1), np.uint8)]
+        starts, sources = [np.empty(0, np.int64)], []
+        for part in parts:
+            own = [numbers.setdefault(reading, len(numbers)) for reading in part.readings]
+            ids.append(np.array(own, np.int32)[part.ids])
+            flags.append(part.flags)
+            starts.append(part.starts)
+            sources += part.sources
+        return Contexts(list(numbers), np.vstack(ids), np.vstack(flags), sources, np.concatenate(starts))
+
+    def pack(self) -> dict[str, Array]:
+        sources = {id(source): source for source in self.sources}
+        return {
+            "ids": self.ids,
+            "flags": self.flags,
+            "starts": self.starts,
+            "source": numbered(map(id, self.sources)),
+            **Strings.pack("sources", map(json.dumps, sources.values())),
+            **Strings.pack("readings", chain.from_iterable(self.readings)),
+            **Strings.pack("keys", self.keys),
+        }
+
+    @staticmethod
+    def unpack(arrays: Mapping[str, Array]) -> "Contexts":
+        fields = iter(Strings(arrays, "readings").tolist())
+        sources = [Source(*json.loads(each)) for each in Strings(arrays, "sources").tolist()]
+        contexts = Contexts(
+            list(map(Reading, fields, fields, fields, fields)),
+            arrays["ids"],
+            arrays["flags"],
+            list(map(sources.__getitem__, arrays["source"].tolist())),
+            arrays["starts"],
+        )
+        vars(contexts)["keys"] = Strings(arrays, "keys").tolist()
+        return contexts
+
+
+class _Numbers(dict[Reading, int]):
+    def __missing__(self, reading: Reading) -> int:
+        number = self[reading] = len(self)
+        return number
+
+
+class Tape:
+    """Sentences laid end to end, as columns of their tokens."""
+
+    def __init__(self) -> None:
+        self._numbers = _Numbers({_NOTHING: 0})
+        self.ids, self.starts, self.flags = array("i"), array("q"), bytearray()
+        self.documents: list[tuple[Sentence, int]] = []
+        """The first sentence of each, and where that is."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @property
+    def readings(self) -> list[Reading]:
+        return list(self._numbers)
+
+    def add(self, sentence: Sentence) -> int:
+        """Returns where it begins."""
+        first = len(self.ids)
+        if sentence.readings:
+            opens = not self.documents or self.documents[-1][0].document is not sentence.document
+            if opens:
+                self.documents.append((sentence, first))
+            self.ids.extend(map(self._numbers.__getitem__, sentence.readings))
+            self.starts.extend(sentence.starts)
+            self.flags.append(SENTENCE | PARAGRAPH * (opens or sentence.opens_paragraph))
+            self.flags.extend(map(le, sentence.starts[1:], sentence.ends))
+        return first
+
+    def contexts(self, positions: Sequence[int]) -> Contexts:
+        places = np.array(positions, np.int64)
+        bounds = np.array([*(first for _, first in self.documents), len(self)])
+        owner = np.searchsorted(bounds, places, "right") - 1
+        ids, flags = (
+            windows(np.asarray(column), places, bounds[owner], bounds[owner + 1])
+            for column in (self.ids, self.flags)
+        )
+        sources = [Source(sentence.document.name) for sentence, _ in self.documents]
+        own = list(map(sources.__getitem__, owner.tolist()))
+        return Contexts(self.readings, ids, flags, own, np.asarray(self.starts)[places]).take(range(len(own)))

@@ -1,0 +1,134 @@
+"""Finds words and phrases through the shards' indexes, and fetches their contexts."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sensownik.arrays import Array
+from sensownik.contexts import JOINED, REACH, Context, Contexts, Source, spelt
+from sensownik.corpus.shards import FORM_KEYS, LEMMA_KEYS, Shard, search_key
+from sensownik.document import Reading
+from sensownik.errors import SensownikError
+
+MAX_QUERY = 200  # characters
+MAX_PHRASE = 20  # tokens
+_KEYS = {None: FORM_KEYS + LEMMA_KEYS, "lemma": LEMMA_KEYS, "form": FORM_KEYS}
+_BLOCK = 10_000  # contexts fetched at once
+
+
+class Concordance(list[Context]):
+    """The first uses that a search found. `total` counts them all."""
+
+    total = 0
+
+
+class Part(NamedTuple):
+    """A shard, and the documents in it that are wanted."""
+
+    shard: Shard
+    firsts: Array
+    stops: Array
+    sources: Sequence[Source]
+
+    def owners(self, places: Array) -> Array:
+        return np.searchsorted(self.firsts, places, "right") - 1
+
+    def holds(self, places: Array, lengths: Array | int = 1) -> Array:
+        """Whether each run of tokens is within one wanted document."""
+        owner = self.owners(places)
+        return (owner >= 0) & (places + lengths <= self.stops[owner])
+
+    def contexts(self, places: Array) -> Iterator[Contexts]:
+        for block in np.split(places, range(_BLOCK, len(places), _BLOCK)) if len(places) else ():
+            owner = self.owners(block)
+            ids, flags, starts = self.shard.around(block, self.firsts[owner], self.stops[owner], REACH)
+            used = np.bincount(ids.ravel()) > 0
+            used[0] = True
+            yield Contexts(
+                self.shard.readings(np.flatnonzero(used)),
+                (np.cumsum(used, dtype=np.int32) - 1)[ids],
+                flags,
+                list(map(self.sources.__getitem__, owner.tolist())),
+                starts,
+            )
+
+    def uses(self, word: str, accepts: Callable[[Reading], bool]) -> Array:
+        """Where the readings are that have `word` as a form or lemma, and that `accepts` takes."""
+        key = search_key(word)
+        numbers = np.array(sorted(self.shard.find([key], _KEYS[None]).get(key, ())), np.int64)
+        places = self.shard.positions(numbers[list(map(accepts, self.shard.readings(numbers)))].tolist())
+        return places[self.holds(places)]
+
+
+def concordance(parts: Iterable[Part], query: str, by: str | None, limit: int | None) -> Concordance:
+    if by not in _KEYS:
+        raise SensownikError(f"There is no search by {by!r}. Use lemma or form.")
+    if not (words := search_key(query).split()) or len(query) > MAX_QUERY or len(words) > MAX_PHRASE:
+        raise SensownikError(f"Search for 1 to {MAX_PHRASE} words, of at most {MAX_QUERY} characters in all.")
+    found = Concordance()
+    for part in parts:
+        runs = _runs(part, words[0], _KEYS[by])
+        for word in words[1:]:
+            runs = _followed(runs, _runs(part, word, _KEYS[by])) if runs else runs
+        hits = np.array(
+            sorted((at, size) for size, places in runs.items() for at in places.tolist()), np.int64
+        )
+        places, lengths = hits.reshape(-1, 2).T
+        kept = np.flatnonzero(part.holds(places, lengths))
+        found.total += len(kept)
+        kept = kept[: None if limit is None else max(limit - len(found), 0)]
+        sizes = iter(lengths[kept].tolist())
+        for block in part.contexts(places[kept]):
+            found += [_line(block, row, next(sizes)) for row in range(len(block))]
+    return found
+
+
+Runs = dict[int, Array]
+"""Where runs of tokens begin, by their length."""
+
+
+def _runs(part: Part, word: str, columns: Sequence[str]) -> Runs:
+    """A word may be several tokens with no space between, as *miałem* and *don't* are."""
+    pieces = {word[first:stop] for stop in range(len(word) + 1) for first in range(stop)}
+    forms = part.shard.find(pieces, FORM_KEYS) if set(FORM_KEYS) <= set(columns) else {}
+
+    @cache
+    def spelling(first: int) -> Runs:
+        runs = {1: part.shard.positions(forms[word[first:]])} if word[first:] in forms else {}
+        for stop in range(first + 1, len(word)):
+            if word[first:stop] in forms and (rest := spelling(stop)):
+                for size, places in _followed(
+                    {1: part.shard.positions(forms[word[first:stop]])}, rest
+                ).items():
+                    runs[size] = np.union1d(runs.get(size, places), places)
+        return runs
+
+    runs = {}
+    for size, places in spelling(0).items():
+        if 1 < size <= MAX_PHRASE and len(places := places[part.holds(places, size)]):
+            flags = part.shard.around(places, places, places + size, size - 1)[1]
+            runs[size] = places[(flags[:, size:] & JOINED).all(axis=1)]
+    if whole := part.shard.find([word], columns):
+        runs[1] = part.shard.positions(whole[word])
+    return runs
+
+
+def _followed(runs: Runs, by: Runs) -> Runs:
+    joined: Runs = {}
+    for size, places in runs.items():
+        for more, others in by.items():
+            if len(both := np.intersect1d(places, others - size, assume_unique=True)):
+                joined[size + more] = np.union1d(joined.get(size + more, both), both)
+    return joined
+
+
+def _line(contexts: Contexts, row: int, length: int) -> Context:
+    """A context whose word is `length` tokens."""
+    context, rest = contexts[row], slice(REACH + 1, REACH + length)
+    texts = [contexts.readings[id_].text for id_ in contexts.ids[row, rest].tolist()]
+    more = spelt(texts, contexts.flags[row, rest].tolist())
+    return Context(
+        context.left, context.word + more, context.right[len(more) :], context.source, context.start
+    )
