@@ -4,17 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from sensownik.api import add_wordnet, evaluate, load, open_wordnet
+    from sensownik.api import (
+        add_corpus,
+        add_wordnet,
+        evaluate,
+        experiment,
+        export_labels,
+        import_labels,
+        load,
+        map_labels,
+        open_wordnet,
+        study,
+    )
+    from sensownik.contexts import Context
+    from sensownik.corpus import Corpora
     from sensownik.disambiguation import Tagger
     from sensownik.document import Sentence, TaggedText, Token
     from sensownik.errors import SensownikError, SensownikWarning
     from sensownik.formats import write
+    from sensownik.labels import Labels
     from sensownik.settings import Settings
     from sensownik.wordnet import Catalog, Description, Sense, Wordnet, describe
 
 __all__ = [
     "Catalog",
+    "Context",
+    "Corpora",
     "Description",
+    "Labels",
     "Sense",
     "SensownikError",
     "SensownikWarning",
@@ -24,15 +41,33 @@ __all__ = [
     "Tagger",
     "Token",
     "Wordnet",
+    "add_corpus",
     "add_wordnet",
     "describe",
     "evaluate",
+    "experiment",
+    "export_labels",
+    "import_labels",
     "load",
+    "map_labels",
     "open_wordnet",
+    "study",
     "write",
 ]
 
-_MODULES = ("errors", "settings", "wordnet", "document", "api", "formats", "disambiguation")  # lightest first
+# The lightest first.
+_MODULES = (
+    "errors",
+    "settings",
+    "wordnet",
+    "document",
+    "api",
+    "labels",
+    "contexts",
+    "corpus",
+    "formats",
+    "disambiguation",
+)
 
 
 def __getattr__(name: str) -> Any:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, Strings, numbered
-from sensownik.document import Reading, Sentence
+from sensownik.document import Document, Reading, Sentence
 
 REACH = 40
 """Tokens on each side of a context's word."""
@@ -120,27 +120,34 @@ class Contexts(Sequence[Context]):
             list(map(self.sources.__getitem__, rows.tolist())),
             self.starts[rows],
         )
-        if "keys" in vars(self):
-            vars(taken)["keys"] = list(map(self.keys.__getitem__, rows.tolist()))
-        return taken
+        return taken.keyed([self.keys[row] for row in rows.tolist()]) if "keys" in vars(self) else taken
 
-    def sentence(self, row: int) -> tuple[list[Reading], int]:
-        """A context's tokens, and the place of its word among them."""
-        ids = self.ids[row]
-        return [self.readings[id_] for id_ in ids.tolist() if id_], int(np.count_nonzero(ids[:REACH]))
+    def keyed(self, keys: list[str]) -> "Contexts":
+        """Itself, with keys that are known already."""
+        vars(self)["keys"] = keys
+        return self
+
+    def sentence(self, row: int, reach: int = REACH) -> tuple[Sentence, int]:
+        """A context as a document of one sentence, and the place of its word."""
+        ids = self.ids[row, REACH - reach : REACH + reach + 1].tolist()
+        readings = [self.readings[id_] for id_ in ids if id_]
+        starts, ends = (list(range(first, 2 * len(readings), 2)) for first in (0, 1))
+        return Sentence(Document(""), readings, starts, ends), reach - ids[:reach].count(0)
 
     @staticmethod
     def joined(parts: Iterable["Contexts"]) -> "Contexts":
         numbers = {_NOTHING: 0}
         ids, flags = [np.empty((0, 2 * REACH + 1), np.int32)], [np.empty((0, 2 * REACH + 1), np.uint8)]
-        starts, sources = [np.empty(0, np.int64)], []
+        starts, sources, keys = [np.empty(0, np.int64)], [], []
         for part in parts:
             own = [numbers.setdefault(reading, len(numbers)) for reading in part.readings]
             ids.append(np.array(own, np.int32)[part.ids])
             flags.append(part.flags)
             starts.append(part.starts)
             sources += part.sources
-        return Contexts(list(numbers), np.vstack(ids), np.vstack(flags), sources, np.concatenate(starts))
+            keys += vars(part).get("keys", ())
+        whole = Contexts(list(numbers), np.vstack(ids), np.vstack(flags), sources, np.concatenate(starts))
+        return whole.keyed(keys) if len(keys) == len(whole) else whole
 
     def pack(self) -> dict[str, Array]:
         sources = {id(source): source for source in self.sources}
@@ -165,8 +172,7 @@ class Contexts(Sequence[Context]):
             list(map(sources.__getitem__, arrays["source"].tolist())),
             arrays["starts"],
         )
-        vars(contexts)["keys"] = Strings(arrays, "keys").tolist()
-        return contexts
+        return contexts.keyed(Strings(arrays, "keys").tolist())
 
 
 class _Numbers(dict[Reading, int]):

@@ -66,7 +66,7 @@ class Rankings(NamedTuple):
     shares: Array = np.empty(0)
     bounds: Array = np.zeros(1, np.int64)
     senses: Mapping[int, Sense] = MappingProxyType({})
-    """By unit."""
+    """By unit. Where a word model has decided, units are only numbers in this table."""
 
     def __call__(self) -> list[list[tuple[Sense, float]]]:
         own = slice(self.bounds[0], self.bounds[-1])
@@ -83,6 +83,8 @@ class Choices(NamedTuple):
     confidences: Sequence[float] = ()
     spans: Mapping[int, tuple[int, ...]] = MappingProxyType({})
     rankings: Rankings = Rankings()
+    by: Mapping[int, str] | None = None
+    """What decided at each position, if the tagger has word models."""
 
 
 _NO_CHOICES = Choices()
@@ -104,6 +106,8 @@ class Token(NamedTuple):
     ranking: Sequence[tuple[Sense, float]] = ()
     span: tuple[int, ...] | None = None
     """For the main token of a multiword, the positions of all its tokens in the sentence."""
+    by: str | None = None
+    """What decided, if the tagger has word models: `word-model`, `pin`, or the general method's name."""
 
 
 @dataclass(eq=False)
@@ -169,9 +173,9 @@ class Sentence:
         for position, ranking in zip(self.choices.positions, self.choices.rankings(), strict=True):
             text, start, end, lemma, _, tag = tokens[position][:6]
             sense, confidence = ranking[0]
-            span = self.choices.spans.get(position)
+            span, by = self.choices.spans.get(position), self.choices.by and self.choices.by[position]
             tokens[position] = Token(
-                text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span
+                text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span, by or None
             )
         return iter(tokens)
 
@@ -199,11 +203,16 @@ class RawText(NamedTuple):
     pieces: Iterable[str]
 
 
+def spaced(left: str, right: str) -> tuple[str, str]:
+    """The text on each side of a word, with the spaces put back that a table trims from its cells."""
+    before = left[-1:].isalnum() or left.endswith((".", ",", ";", ":", "?", "!"))
+    return left + " " * before, " " * right[:1].isalnum() + right
+
+
 def around(name: str, left: str, target: str, right: str, word: Given) -> RawText:
-    """A document with one target. The spaces that a table trims from its cells are put back."""
-    left += " " * (left[-1:].isalnum() or left.endswith((".", ",", ";", ":", "?", "!")))
-    document = Document(name, [(len(left), word)], only_given=True)
-    return RawText(document, [f"{left}{target.strip()}{' ' * right[:1].isalnum()}{right}"])
+    """A document with one target."""
+    left, right = spaced(left, right)
+    return RawText(Document(name, [(len(left), word)], only_given=True), [left + target.strip() + right])
 
 
 @dataclass

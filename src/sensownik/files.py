@@ -19,10 +19,17 @@ from typing import IO, cast
 
 from sensownik.errors import SensownikError
 
+File = str | os.PathLike[str]
+Files = File | Iterable[File]
+
 BLOCK = 1 << 16
 MAX_LINE = 10_000_000  # characters
 LINE_END = re.compile(r"\r*\n|\r+")
 COMPRESSORS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+
+
+def as_paths(files: Files) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))
 
 
 def plain_name(path: Path) -> Path:

@@ -21,6 +21,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "word_weights": "lemmas",
         "sense_weights": "equal",
         "node_weights": {"english": 0},
+        "word_models": False,
     },
     "ukb": {
         "context": "document",
@@ -32,6 +33,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "scheme": "ukb",
         "iterations": 30,
         "tolerance": 1e-4,
+        "word_models": False,
     },
 }
 
@@ -69,6 +71,12 @@ class Settings:
     domain_boost: float = _setting(0.0, "Method", "Favour senses in the context's domain by this.", float)
     rerank: float = _setting(
         0.0, "Method", "Within this share of the best score, the lowest sense number wins.", float, 0, 1
+    )
+    word_models: bool | None = _setting(
+        None, "Method", "Use your trained word models. By default tag does, and eval does not.", bool
+    )
+    word_confidence: float = _setting(
+        0.5, "Method", "A word model decides from this share. With 0 it never abstains.", float, 0, 1
     )
 
     context: str = _setting(

@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from sensownik.cli import corpus, evaluate, senses, tag, wordnet
+from sensownik.cli import corpus, evaluate, experiment, induce, label, labels, senses, tag, wordnet
 from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError
 
@@ -20,6 +20,12 @@ app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)
 app.add_typer(wordnet.app, name="wordnet")
 app.add_typer(corpus.app, name="corpus")
+app.command()(induce.induce)
+app.command()(label.label)
+app.command()(induce.train)
+app.command()(induce.words)
+app.command()(experiment.experiment)
+app.add_typer(labels.app, name="labels")
 
 
 def _show_version(wanted: bool) -> None:

@@ -6,10 +6,9 @@ from typing import Annotated
 import typer
 
 from sensownik.api import open_wordnet
-from sensownik.cli.terminal import WordnetOption, show_notice, showing_progress
+from sensownik.cli.terminal import WordnetOption, show, show_notice, showing_progress
 from sensownik.errors import SensownikError
-from sensownik.formats.table import printable
-from sensownik.wordnet import Description, Sense, Wordnet, describe
+from sensownik.wordnet import Sense, Wordnet, describe
 from sensownik.wordnet.store import POS_NAMES
 
 _SHORT_LIST = 8
@@ -34,11 +33,7 @@ def senses(
         )
     print(f"# wordnet: {opened.name}")
     for sense in found:
-        print(
-            "",
-            *map(printable, _lines(describe(opened, sense), None if everything else _SHORT_LIST)),
-            sep="\n",
-        )
+        show("", *described(opened, sense, None if everything else _SHORT_LIST))
 
 
 def _look_up(wordnet: Wordnet, word: str, pos: str | None) -> list[Sense]:
@@ -51,8 +46,8 @@ def _look_up(wordnet: Wordnet, word: str, pos: str | None) -> list[Sense]:
     return [sense for lemma in language_for(wordnet).lemmas(word) for sense in wordnet.senses(lemma, pos)]
 
 
-def _lines(description: Description, limit: int | None) -> Iterator[str]:
-    sense = description.sense
+def described(wordnet: Wordnet, sense: Sense, limit: int | None = _SHORT_LIST) -> Iterator[str]:
+    description = describe(wordnet, sense)
     facts = (POS_NAMES[sense.pos], description.domain, description.register, f"synset {sense.synset}")
     yield f"{sense.name}  ({', '.join(filter(None, facts))})"
     if description.gloss:

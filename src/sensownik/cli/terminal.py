@@ -1,6 +1,9 @@
 """Messages and progress. Both go to standard error, so that output can be piped."""
 
+import shlex
+import shutil
 import sys
+import textwrap
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,6 +11,8 @@ from typing import Annotated
 
 import typer
 
+from sensownik.contexts import Context
+from sensownik.errors import SensownikError
 from sensownik.formats import INPUT_FORMATS
 from sensownik.formats.table import printable
 from sensownik.progress import Progress
@@ -18,6 +23,10 @@ _PATIENCE = 0.7  # seconds before a job shows progress
 WordnetOption = Annotated[
     str | None,
     typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default."),
+]
+PosOption = Annotated[str | None, typer.Option(metavar="n|v|a|r", help="The part of speech.")]
+AuthorOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who you are. By default SENSOWNIK_AUTHOR, or your login.")
 ]
 InputFormatOption = Annotated[
     str | None,
@@ -34,6 +43,34 @@ def show(*lines: str) -> None:
     """Print results, in which there may be users' text."""
     for line in lines:
         print(printable(line))
+
+
+def show_context(context: Context, remark: str) -> None:
+    width = min(shutil.get_terminal_size().columns - 1, 110)
+    text = "\n".join(
+        textwrap.wrap(printable(str(context)), width, initial_indent="  ", subsequent_indent="  ")
+    )
+    word = printable(f"[{context.word}]")
+    print(text.replace(word, typer.style(word, bold=True, reverse=True)) if sys.stdout.isatty() else text)
+    show(f"  {remark}")
+
+
+def ask(prompt: str) -> str | None:
+    """A line of input, or None at its end."""
+    try:
+        answer = input(prompt).removeprefix("\ufeff").strip()
+    except EOFError:
+        answer = None
+    except UnicodeError as error:
+        raise SensownikError("The answer is not UTF-8. Set the terminal to UTF-8.") from error
+    if answer is None or not sys.stdin.isatty():
+        show(answer or "")
+    return answer
+
+
+def typed(lemma: str) -> str:
+    """As it would stand in a command."""
+    return lemma if lemma.replace("-", "").isalnum() else shlex.quote(lemma)
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:

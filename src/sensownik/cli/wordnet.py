@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from sensownik.api import FIRST_WORDNET, add_wordnet, open_wordnet
+from sensownik.cli.labels import advise_mapping
 from sensownik.cli.terminal import say, showing_progress
 from sensownik.errors import SensownikError
 from sensownik.formats.table import printable
@@ -74,6 +75,7 @@ def add(
         print(f"Left out {units:,} units in no synset and {relations:,} repeated or dangling relations.")
     for remark in wordnet.remarks:
         print(printable(remark))
+    advise_mapping(wordnet)
 
 
 @app.command("list")
@@ -114,6 +116,7 @@ def use(name: str) -> None:
     with showing_progress() as progress:
         Catalog().use(open_wordnet(name, progress=progress).name)
     print(f"{name} is now the default.")
+    advise_mapping(open_wordnet(name))
 
 
 @app.command()

@@ -82,11 +82,7 @@ def add_files(
 ) -> Added:
     check_options(input_format, encoding)
     language = wordnet.info["language"]
-    if corpus.language not in ("", language):
-        raise SensownikError(
-            f"The corpus {corpus.name} is in {corpus.language!r}, and the wordnet {wordnet.name} in "
-            f"{language!r}. Choose another with --wordnet."
-        )
+    corpus.require_language(wordnet)
     if workers is not None and workers < 1:
         raise SensownikError(f"workers is {workers}. Give 1 or more.")
     added, reader = Added(), Reader((wordnet.folder, wordnet.name), input_format, encoding)

@@ -1,6 +1,7 @@
 """Finds words and phrases through the shards' indexes, and fetches their contexts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -31,6 +32,10 @@ class Part(NamedTuple):
     firsts: Array
     stops: Array
     sources: Sequence[Source]
+
+    def afresh(self) -> "Part":
+        """Without the shard's index, which is large, in memory."""
+        return self._replace(shard=replace(self.shard))
 
     def owners(self, places: Array) -> Array:
         return np.searchsorted(self.firsts, places, "right") - 1

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -56,9 +57,10 @@ def _write(path: str, columns: dict[str, Any], rising: str, **options: Any) -> N
         )
 
 
+@dataclass
 class Shard:
-    def __init__(self, stem: Path, remedy: str) -> None:
-        self._stem, self._remedy = stem, remedy
+    _stem: Path
+    _remedy: str
 
     @contextmanager
     def _open(self, part: str) -> Iterator[Any]:

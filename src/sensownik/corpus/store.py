@@ -15,6 +15,7 @@ from sensownik.corpus.metadata import Wanted, source_filter
 from sensownik.database import Database
 from sensownik.errors import SensownikError
 from sensownik.home import NAME, Home, home_folder
+from sensownik.wordnet import Wordnet
 
 if TYPE_CHECKING:
     from sensownik.corpus.search import Concordance, Part
@@ -56,6 +57,13 @@ class Corpus:
         """Empty until a file has been added."""
         with self.catalogue.reading() as db:
             return next(db.execute("SELECT language FROM corpus"), [""])[0]
+
+    def require_language(self, wordnet: Wordnet) -> None:
+        if self.language not in ("", wordnet.info["language"]):
+            raise SensownikError(
+                f"The corpus {self.name} is in {self.language!r}, and the wordnet {wordnet.name} in "
+                f"{wordnet.info['language']!r}. Choose another with --wordnet."
+            )
 
     @property
     def counts(self) -> Counts:

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import compress, pairwise
 
@@ -22,13 +22,20 @@ from sensownik.memo import Memo
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
 from sensownik.text import language_for
+from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Sense, Wordnet
 
 
 class Tagger:
     """Made by `sensownik.load`. One tagger is safe to share between threads."""
 
-    def __init__(self, wordnet: Wordnet, settings: Settings, progress: Progress = silent) -> None:
+    def __init__(
+        self,
+        wordnet: Wordnet,
+        settings: Settings,
+        progress: Progress = silent,
+        models: WordStore | None = None,
+    ) -> None:
         self.wordnet, self.settings = wordnet, settings
         self._language = language_for(wordnet)
         network = Network(wordnet, settings, progress)
@@ -37,6 +44,11 @@ class Tagger:
         self._candidates = partial(Candidates, wordnet, settings.sense_weights == "counts", usable)
         self._match = self._language.matcher(wordnet, progress)
         self._senses = Memo(wordnet.sense_at)
+        self._taught: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
+        if models and (words := models.headers(MODEL, wordnet.name)):
+            from sensownik.disambiguation.taught import Taught  # it needs SciPy, which is slow to import
+
+            self._taught = Taught(models, words, wordnet, self._language, settings)
 
     def __repr__(self) -> str:
         return f"Tagger({self.wordnet.name!r}, {self.settings})"
@@ -100,6 +112,9 @@ class Tagger:
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
+        return self._taught(self._tag(items))
+
+    def _tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         candidates = self._candidates()
         analysed = (list(map(anchor, group)) for group in self._language.analyse(items))
         matched = (

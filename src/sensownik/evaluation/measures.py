@@ -46,6 +46,11 @@ def measure(tally: Array) -> Measures:
     return Measures(*tally.astype(int).tolist(), *_rates(tally).tolist())
 
 
+def coverage_f1(precision: float, coverage: float) -> float:
+    """The LexCSD paper's F1. Its weighted precision and coverage are those of the summed tally."""
+    return 2 * precision * coverage / (precision + coverage) if precision else 0.0
+
+
 def _resampled(clusters: Array, flip: bool = False) -> Array:
     """The column sums of each bootstrap sample of the rows, or with `flip` of each random half.
 

@@ -18,7 +18,7 @@ from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
 from sensownik.xmlstream import parse_events
 
-_SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo")
+_SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo", "sense:by")
 _LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -203,7 +203,8 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
                     tok.remove(stale)
                 if best := token.sense:
                     ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
-                    values = (best.synset, ranks, units(wordnet.synset_row(best)), " ".join(best.concepts))
+                    members = "" if best.is_own else units(wordnet.synset_row(best))
+                    values = (best.synset, ranks, members, " ".join(best.concepts), token.by)
                     for key, value in zip(_SENSE_KEYS, values, strict=True):
                         if value:
                             _add(tok, "prop", value, key=key)

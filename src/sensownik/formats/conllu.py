@@ -13,7 +13,7 @@ MAX_SENTENCE = 10_000_000  # characters, all its lines together
 
 _ID, _FORM, _LEMMA, _UPOS, _XPOS, _MISC = 0, 1, 2, 3, 4, 9
 _EXTRA_COLUMNS = {"upos": _UPOS, "feats": 5, "head": 6, "deprel": 7, "deps": 8}
-_OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=", "SenseConcepts=")
+_OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=", "SenseConcepts=", "SenseBy=")
 _MAY_PIN = re.compile("|".join(PIN_KEYS))
 _WORDNET = "# wordnet = "
 _ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
@@ -156,6 +156,8 @@ def _sense_items(token: Token, ids: list[str], ranking: bool) -> list[str]:
     items = {"Sense": token.sense.name, "Synset": token.sense.synset, "SenseConf": f"{token.confidence:.4f}"}
     if token.sense.concepts:
         items["SenseConcepts"] = ",".join(token.sense.concepts)
+    if token.by:
+        items["SenseBy"] = token.by
     if token.span:
         items["SenseSpan"] = ",".join(ids[position] for position in token.span)
     if ranking:

@@ -18,7 +18,7 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
                 sentence.readings, sentence.starts, sentence.ends, strict=True
             )
         ]
-        positions, senses, confidences, spans, rankings = sentence.choices
+        positions, senses, confidences, spans, rankings, by = sentence.choices
         for position, sense, confidence in zip(positions, senses, confidences, strict=True):
             token = tokens[position]
             token["pos"] = sense.pos
@@ -29,6 +29,9 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
                 token["concepts"] = sense.concepts
         for position, span in spans.items():
             tokens[position]["span"] = span
+        if by:
+            for position in positions:
+                tokens[position]["by"] = by[position]
         if ranking:
             for position, ranked in zip(positions, rankings(), strict=True):
                 tokens[position]["ranking"] = [

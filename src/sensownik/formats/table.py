@@ -6,7 +6,7 @@ from functools import cache
 from sensownik.document import Sentence
 from sensownik.wordnet import Sense, Wordnet, summarise
 
-_HEADINGS = ("token", "lemma", "pos", "sense", "conf", "meaning")
+_HEADINGS = ("token", "lemma", "pos", "sense", "conf", "by", "meaning")
 _MEANING_WIDTH = 70
 
 
@@ -36,6 +36,7 @@ def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
     document = None
     for sentence in filter(None, sentences):
         rows: list[tuple[str, ...]] = []
+        decided = sentence.choices.by is not None
         if sentence.document is not document:
             document = sentence.document
             rows.append(_HEADINGS)
@@ -43,10 +44,10 @@ def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
         for token in sentence:
             word = (token.text, token.lemma, token.pos or "")
             for sense, score in token.ranking if ranking else token.ranking[:1]:
-                rows.append((*word, sense.name, f"{score:.2f}", meaning(sense)))
+                rows.append((*word, sense.name, f"{score:.2f}", token.by or "", meaning(sense)))
                 word = ("", "", "")
             if token.sense is None:
-                rows.append((*word, "", "", ""))
-        rows = [tuple(map(printable, row)) for row in rows]
+                rows.append((*word, "", "", "", ""))
+        rows = [tuple(map(printable, row if decided else row[:5] + row[6:])) for row in rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         yield "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows) + "\n"

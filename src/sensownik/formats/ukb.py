@@ -117,9 +117,13 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
     yield f"!! sensownik --wordnet {wordnet.name}\n"
     ids, synset_of = wordnet.synset_ids, wordnet.arrays["unit.synset"]
     for context, sentence in _named(sentences):
-        positions, senses, _, _, (units, shares, bounds, _) = sentence.choices
+        positions, senses, _, _, (units, shares, bounds, by_unit), by = sentence.choices
         own = slice(bounds[0], bounds[-1])
-        synsets, scores = [ids[row] for row in synset_of[units[own]].tolist()], shares[own].tolist()
+        scores = shares[own].tolist()
+        if by is None:
+            synsets = [ids[row] for row in synset_of[units[own]].tolist()]
+        else:
+            synsets = [by_unit[unit].synset for unit in units[own].tolist()]
         if ranking:
             synsets = list(map("%s/%.6g".__mod__, zip(synsets, scores, strict=True)))
         lines = []

@@ -31,8 +31,12 @@ class SenseName(NamedTuple):
     def identity(self) -> tuple[str, str, str]:
         return self.wordnet, self.unit, self.synset
 
+    @property
+    def is_own(self) -> bool:
+        return self.wordnet == OWN
+
     def __str__(self) -> str:
-        return self.name if self.wordnet == OWN else f"{self.name} of {self.wordnet}"
+        return self.name if self.is_own else f"{self.name} of {self.wordnet}"
 
     @staticmethod
     def of(sense: Sense, wordnet: Wordnet) -> "SenseName":
@@ -42,12 +46,13 @@ class SenseName(NamedTuple):
     def own(name: str, definition: str = "") -> "SenseName":
         return SenseName(OWN, name, "own:" + "_".join(name.split()), name, definition)
 
+    def as_own(self, word: Word) -> Sense:
+        return Sense(self.name, word.lemma, word.pos, 0, self.unit, self.synset, "", OWN, -1, (), self.gloss)
+
     def resolve(self, word: Word, wordnet: Wordnet) -> Sense | None:
         """The same sense, under its present number. None if `wordnet` is another, or no longer has it."""
-        if self.wordnet == OWN:
-            return Sense(
-                self.name, word.lemma, word.pos, 0, self.unit, self.synset, "", OWN, -1, (), self.gloss
-            )
+        if self.is_own:
+            return self.as_own(word)
         return self.twin(word, wordnet) if self.wordnet == wordnet.name else None
 
     def twin(self, word: Word, wordnet: Wordnet) -> Sense | None:

@@ -121,6 +121,10 @@ class Wordnet:
     def __repr__(self) -> str:
         return f"Wordnet({self.name!r})"
 
+    def __reduce__(self) -> tuple[type, tuple[Path, str]]:
+        """A worker process maps the store for itself."""
+        return Wordnet, (self.folder, self.name)
+
     @cached_property
     def entries(self) -> dict[str, int]:
         """The number of each entry, by its `entry_key`."""

@@ -1,28 +1,24 @@
-"""The library's entry points."""
+"""Wordnets, taggers and their evaluation."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sensownik.errors import SensownikError
+from sensownik.files import File, Files, as_paths
 from sensownik.home import Home
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings, make_settings
+from sensownik.wordmodels.store import WordStore
 from sensownik.wordnet import Catalog, Sense, Wordnet
 
 if TYPE_CHECKING:
-    from sensownik.corpus.adding import Added
     from sensownik.disambiguation import Tagger
     from sensownik.evaluation import Report
 
 FIRST_WORDNET = "starter"
 """The packaged source that is installed and used until the user adds a wordnet."""
-
-File = str | os.PathLike[str]
-Files = File | Iterable[File]
-
-# Tagging and installing are imported late: Numba and Morfeusz would slow the commands that need neither.
 
 
 def load(
@@ -38,7 +34,8 @@ def load(
     from sensownik.disambiguation import Tagger
 
     chosen = make_settings(**settings)
-    return Tagger(open_wordnet(wordnet, home=home, progress=progress), chosen, progress)
+    models = None if chosen.word_models is False else WordStore(home)
+    return Tagger(open_wordnet(wordnet, home=home, progress=progress), chosen, progress, models)
 
 
 def open_wordnet(name: str | None = None, *, home: Home = None, progress: Progress = silent) -> Wordnet:
@@ -79,45 +76,14 @@ def add_wordnet(
     from sensownik.wordnet.sources import Extras
 
     catalog = Catalog(home)
-    extras = Extras(Path(base) if base else None, _paths(edges), _paths(sumo), _paths(sumo_mapping), language)
+    extras = Extras(
+        Path(base) if base else None, as_paths(edges), as_paths(sumo), as_paths(sumo_mapping), language
+    )
     wordnet = install(
         catalog, source, name=name, sha256=sha256, replace=replace, extras=extras, progress=progress
     )
     catalog.use(wordnet.name)
     return wordnet
-
-
-def add_corpus(
-    name: str,
-    *paths: File,
-    wordnet: str | None = None,
-    metadata: Mapping[str, object] | None = None,
-    metadata_file: File | None = None,
-    input_format: str | None = None,
-    encoding: str = "utf-8",
-    workers: int | None = None,
-    home: Home = None,
-    progress: Progress = silent,
-) -> "Added":
-    """Analyse files and folders into the corpus `name`, new or not. The wordnet says what language it is in.
-
-    A file that cannot be read is reported in the result's `failed`, and the others are added.
-    """
-    from sensownik.corpus import Corpora
-    from sensownik.corpus.adding import add_files
-
-    with Corpora(home).changing(name) as corpus:
-        return add_files(
-            corpus,
-            _paths(paths),
-            open_wordnet(wordnet, home=home, progress=progress),
-            metadata=metadata or {},
-            metadata_file=Path(metadata_file) if metadata_file else None,
-            input_format=input_format,
-            encoding=encoding,
-            workers=workers,
-            progress=progress,
-        )
 
 
 def evaluate(
@@ -149,7 +115,7 @@ def evaluate(
     methods = {each.method: each for each in tested}
     methods |= {name: make_settings(file) for name, file in _by_name(compare).items()}
     baseline = make_settings(method="first")
-    if (own := methods.get("first")) and (own.domain_boost or own.isolated == "drop"):
+    if (own := methods.get("first")) and (own.domain_boost or own.isolated == "drop" or own.word_models):
         methods["first, as set"] = own
     methods.pop("first", None)
 
@@ -157,13 +123,18 @@ def evaluate(
     progress("Reading the gold", None)
     renaming = Path(sense_map) if sense_map else None
     corpus = read_gold(
-        _paths(gold), opened, keys=_paths(keys), sense_map=renaming, own_lemmas=own_lemmas, encoding=encoding
+        as_paths(gold),
+        opened,
+        keys=as_paths(keys),
+        sense_map=renaming,
+        own_lemmas=own_lemmas,
+        encoding=encoding,
     )
     key = Key(corpus, opened)
     others = {name: read_answers(file, corpus) for name, file in _by_name(answers).items()}
 
     def run(name: str, chosen: Settings) -> "list[Sense | None]":
-        tagger = Tagger(opened, chosen, progress)
+        tagger = Tagger(opened, chosen, progress, WordStore(home) if chosen.word_models else None)
         progress(f"Running {name}", None)
         return corpus.answers(tagger)
 
@@ -173,10 +144,6 @@ def evaluate(
 
 def _by_name(files: Files) -> dict[str, Path]:
     """A bare name serves where it tells the files apart, and cannot be taken for a method's."""
-    paths = _paths(files)
+    paths = as_paths(files)
     short = len({path.name for path in paths if path.suffix}) == len(paths)
     return {path.name if short else str(path.absolute()): path for path in paths}
-
-
-def _paths(files: Files) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | os.PathLike) else list(map(Path, files))

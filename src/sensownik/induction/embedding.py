@@ -1,0 +1,67 @@
+"""Contexts as short vectors, from what a word's left neighbours, right neighbours and topic say together.
+
+Within one of these views, most variation is grammar or chance. What varies in step across them is mostly the
+sense. So each view is reduced and whitened, and the directions in which the views agree best are kept:
+a canonical correlation analysis of three views.
+"""
+
+import numpy as np
+import scipy.sparse as sparse
+
+from sensownik.arrays import Array, owners
+from sensownik.wordmodels.features import Extractor, Features
+
+SAMPLE = 12_000  # contexts from which the directions are learnt
+_WIDTH = 100  # of a reduced view, at most
+_ROWS_A_DIRECTION = 12  # with fewer, views agree by chance
+_VIEWS = (1.0, 1.0, 2.0)
+_DIRECTIONS = 24
+
+
+def embed(extractor: Extractor, random: np.random.Generator) -> Array:
+    """A row of length one for each context."""
+    size = len(extractor.contexts)
+    order = random.permutation(size)
+    blocks = extractor.blocks("rich", order[:SAMPLE])
+    features = Features.fit("rich", blocks)
+    views = features.views(blocks)[: len(_VIEWS)]
+    width = min(_WIDTH, max(size // _ROWS_A_DIRECTION, 3))
+    whiteners = [_whitener(view, width, random) * weight for view, weight in zip(views, _VIEWS, strict=True)]
+
+    def reduced(own: list[sparse.csr_array]) -> Array:
+        return np.hstack([view @ whitener for view, whitener in zip(own, whiteners, strict=False)])
+
+    sample = reduced(views)
+    centre = sample.mean(axis=0)
+    view_of = owners(np.array([whitener.shape[1] for whitener in whiteners]))
+    across = ((sample - centre).T @ (sample - centre)) * (view_of[:, None] != view_of)
+    strengths, directions = np.linalg.eigh(across)
+    kept = slice(-min(_DIRECTIONS, width), None)
+    directions = directions[:, kept] * np.maximum(strengths[kept], 0)
+    points = np.empty((size, directions.shape[1]), np.float32)
+    for first in range(0, size, SAMPLE):
+        rows = order[first : first + SAMPLE]
+        own = reduced(features.views(extractor.blocks("rich", rows))) if first else sample
+        points[rows] = (own - centre) @ directions
+    return _off_centre(points)
+
+
+def _whitener(view: sparse.csr_array, width: int, random: np.random.Generator) -> Array:
+    """Maps a view to its main directions about its mean, each of variance one: a randomised PCA."""
+    mean = view.mean(axis=0).astype(np.float32)
+    basis = random.standard_normal((view.shape[0], width + 10), np.float32)
+    for _ in range(3):
+        loadings = view.T @ (basis - basis.mean(axis=0))
+        scores = (view @ loadings - mean @ loadings).astype(np.float64)
+        squares, turn = np.linalg.eigh(scores.T @ scores)
+        real = squares > 1e-7 * squares[-1] + 1e-9
+        whiten = (turn[:, real] / np.sqrt(squares[real])).astype(np.float32)
+        basis = scores.astype(np.float32) @ whiten
+    return loadings @ whiten[:, -width:]
+
+
+def _off_centre(points: Array) -> Array:
+    """e1 needs rows whose sum is far from zero, so all get one more coordinate, the same."""
+    points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    points = np.column_stack([points, np.ones(len(points), np.float32)])
+    return points / np.linalg.norm(points, axis=1, keepdims=True)

@@ -1,0 +1,65 @@
+"""What a lexicographer is shown of a cluster: its best examples, and its typical collocates."""
+
+import numpy as np
+
+from sensownik.arrays import Array
+from sensownik.contexts import REACH, SENTENCE
+from sensownik.wordmodels.features import OFFSETS, Extractor
+
+_BEST_LENGTH = (8, 25)  # tokens
+_COLLOCATE_REACH = 5
+
+
+def example_quality(extractor: Extractor) -> Array:
+    """From 0 to 1: how well each context's sentence would serve in a dictionary.
+
+    A good one is whole, of middling length, has a verb, and has few rare words, names, numbers, symbols or
+    pronouns that point outside it.
+    """
+    readings, ids, flags = extractor.contexts.readings, extractor.contexts.ids, extractor.contexts.flags
+    numbers = np.cumsum(flags & SENTENCE > 0, axis=1, dtype=np.int8)
+    inside = (numbers == numbers[:, [REACH]]) & (ids > 0)
+    length, rows = inside.sum(axis=1), np.arange(len(ids))
+    first = inside.argmax(axis=1)
+
+    upos = np.array([reading.upos for reading in readings])
+    capital = np.array([reading.text[:1].isupper() for reading in readings])
+    stop = np.array([reading.text in (".", "!", "?") for reading in readings])
+    odd = np.array([not (reading.text.isalpha() or reading.text in ".,!?") for reading in readings])
+    lemmas = extractor.lemmas.matrix.indices
+    rare = (
+        np.bincount(lemmas, np.bincount(ids.ravel(), minlength=len(lemmas)))[lemmas] <= 1 + len(ids) // 1000
+    )
+
+    def count(kind: Array) -> Array:
+        return (kind[ids] & inside).sum(axis=1)
+
+    faults = (
+        0.4 * ~(capital[ids[rows, first]] & (first > 0))
+        + 0.4 * ~stop[ids[rows, first + length - 1]]
+        + 0.5 * (count(np.isin(upos, ("VERB", "AUX"))) == 0)
+        + 0.15 * np.maximum(_BEST_LENGTH[0] - length, 0)
+        + 0.04 * np.maximum(length - _BEST_LENGTH[1], 0)
+        + 0.15 * count(odd)
+        + 0.1 * count(rare | (upos == "PROPN"))
+        + 0.05 * count(upos == "PRON")
+    )
+    return np.exp(-faults)
+
+
+def collocates(extractor: Extractor, clusters: Array, most: int = 8) -> list[list[str]]:
+    """For each cluster, the content words near the word that set it apart from the other clusters."""
+    ids = extractor.contexts.ids[:, abs(OFFSETS) <= _COLLOCATE_REACH]
+    columns = extractor.lemmas.matrix.indices
+    lemmas, width = columns[ids].astype(np.int64), len(extractor.lemmas.keys)
+    kept = extractor.content[ids] & (lemmas != lemmas[:, [_COLLOCATE_REACH]])
+    rows, lemmas = np.divmod(np.unique(np.nonzero(kept)[0] * width + lemmas[kept]), width)
+    names = dict(zip(columns[ids[kept]].tolist(), ids[kept].tolist(), strict=True))
+    everywhere, found = np.bincount(lemmas, minlength=width), []
+    for cluster, size in enumerate(np.bincount(clusters).tolist()):
+        own, here = np.unique(lemmas[clusters[rows] == cluster], return_counts=True)
+        expected = everywhere[own] * size / (len(clusters) + size)
+        scores = here * np.log(here / expected / 2 + 1e-9) * (here >= min(2, size - 2))
+        best = np.lexsort((-here, -scores))[:most]
+        found.append([extractor.headwords[names[lemma]] for lemma in own[best[scores[best] > 0]].tolist()])
+    return found

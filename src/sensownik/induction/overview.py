@@ -1,0 +1,46 @@
+"""Where the work on each word stands."""
+
+import hashlib
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sensownik.home import Home
+from sensownik.labels import Label, Labels
+from sensownik.labels.agreement import outcome
+from sensownik.wordmodels.store import CLUSTERS, MODEL, WordStore
+from sensownik.wordnet import Wordnet
+from sensownik.wordnet.names import Word
+
+
+class Status(NamedTuple):
+    word: Word
+    contexts: int
+    clusters: int
+    labels: int
+    disputed: int
+    foreign: int
+    """Labels that need mapping to this wordnet."""
+    classifier: str
+    """Empty if the word has no model for this wordnet."""
+    outdated: bool
+    """The labels have changed since the model was trained."""
+
+
+def digest(decided: Iterable[Label]) -> str:
+    lines = sorted(" ".join([label.context.key, *label.meaning]) for label in decided)
+    return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
+
+
+def overview(wordnet: Wordnet, home: Home = None) -> list[Status]:
+    store, labels = WordStore(home), Labels(home)
+    clusters, models = store.headers(CLUSTERS), store.headers(MODEL, wordnet.name)
+    found = []
+    for word in sorted({*clusters, *models, *labels.words()}):
+        if word.language == wordnet.info["language"]:
+            decided, disputed = outcome(labels.of(word))
+            own, about = clusters.get(word, {}), models.get(word, {}).get("about", {})
+            foreign = sum(label.is_foreign(wordnet) for label in decided)
+            counts = own.get("contexts", 0), len(own.get("notes", ())), len(decided), len(disputed), foreign
+            outdated = bool(about) and about["digest"] != digest(decided)
+            found.append(Status(word, *counts, about.get("classifier", ""), outdated))
+    return found

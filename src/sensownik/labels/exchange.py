@@ -1,0 +1,179 @@
+"""Labels as a table that a spreadsheet opens. docs/labels.md describes the columns."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from sensownik.contexts import Context, Source
+from sensownik.document import spaced
+from sensownik.errors import SensownikError
+from sensownik.files import decode, file_blocks
+from sensownik.labels.label import (
+    OUTLIER,
+    SKIP,
+    Label,
+    Verdict,
+    author_name,
+    new_sense,
+    stamp,
+    tidy,
+    wordnet_sense,
+)
+from sensownik.labels.store import Labels
+from sensownik.tables import cell, header_naming, records
+from sensownik.wordnet import Wordnet
+from sensownik.wordnet.names import OWN, SenseName, Word
+from sensownik.wordnet.store import PARTS_OF_SPEECH, fold
+
+_COLUMNS = ("lemma", "pos", "language", "sense", "wordnet", "unit", "synset", "author", "role", "made")
+_PLACE = ("key", "source", "start")
+_TEXT = ("left", "word", "right", "gloss")
+_ROLES = {"": (False, False), "automatic": (True, False), "settles": (False, True)}
+_HEADER = header_naming("lemma", "sense|label|synset")
+_FORMULA = re.compile(r"'*\s*[-=+@]")
+
+Finder = Callable[[Word, str], Context | None]
+"""A word's context by its key, for a label that comes without its text."""
+
+
+class Imported(NamedTuple):
+    added: int
+    known: int
+    outdated: int
+    """Left out, as their author has labelled the context differently since."""
+
+
+def as_table(labels: Iterable[Label], separator: str, text: bool = True) -> str:
+    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
+    stream = io.StringIO()
+    columns = _COLUMNS + _PLACE + (_TEXT if text else ())
+    writer = csv.writer(stream, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerow(columns)
+    for label in sorted(labels, key=lambda label: label.word):
+        context, verdict = label.context, label.verdict
+        sense = SenseName("", "", "", verdict) if isinstance(verdict, str) else verdict
+        role = "settles" if label.settles else "automatic" if label.automatic else ""
+        cells = [*label.word, sense.name, *sense.identity, label.author, role, label.made]
+        cells += [context.key, context.source.name, str(context.start)]
+        cells += [context.left, context.word, context.right, sense.gloss]
+        writer.writerow("'" * bool(_FORMULA.match(each)) + each for each in cells[: len(columns)])
+    return stream.getvalue()
+
+
+def read_table(
+    path: Path, wordnet: Wordnet, author: str | None, find: Finder, encoding: str = "utf-8"
+) -> list[Label]:
+    """A row that names no wordnet is read in `wordnet`, and one that names no author is by `author`."""
+    text = "".join(decode(file_blocks(path), str(path), encoding, "Save it as UTF-8, or pass --encoding."))
+    labels = []
+    for line, row in records(text, str(path), _HEADER, "lemma and sense", {"label": "sense"}):
+        row = {
+            key: value[1:] if value[:1] == "'" and _FORMULA.match(value) else value
+            for key, value in row.items()
+        }
+        if not (cell(row, "sense") or cell(row, "synset") or cell(row, "unit")):
+            continue  # a row that nobody has labelled
+        try:
+            word = _word(row, wordnet)
+            if (role := cell(row, "role").lower()) not in _ROLES:
+                raise SensownikError(f"The role is {role!r}. Use automatic, settles, or nothing.")
+            context, verdict = _context(row, word, find), _verdict(row, word, wordnet)
+            name = author_name(cell(row, "author") or author)
+            labels.append(Label(word, context, verdict, name, *_ROLES[role], _time(cell(row, "made"))))
+        except SensownikError as error:
+            raise SensownikError(f"{path}, line {line}: {error}") from error
+    return labels
+
+
+def merge(store: Labels, labels: Sequence[Label], author: str | None, name: str) -> Imported:
+    """One change. Importing a file twice adds nothing, and never undoes newer work."""
+    standing = {label.slot: label for label in store.of()}
+    new, known, outdated = [], 0, 0
+    for label in {label.slot: label for label in labels}.values():
+        old = standing.get(label.slot)
+        if old and old.meaning == label.meaning:
+            known += 1
+        elif old and old.made > label.made:
+            outdated += 1
+        else:
+            new.append(replace(label, made=stamp()) if old and old.made == label.made else label)
+    store.add(new, author, f"imported {len(new):,} label(s) from {name}")
+    return Imported(len(new), len(labels) - len(new) - outdated, outdated)
+
+
+def _word(row: Mapping[str, str], wordnet: Wordnet) -> Word:
+    language = cell(row, "language").lower() or wordnet.info["language"]
+    lemma, pos = fold(tidy(row["lemma"]), language), cell(row, "pos").lower()
+    if not lemma:
+        raise SensownikError("The lemma is missing. Add it.")
+    if not pos:
+        known = {sense.pos for sense in wordnet.senses(lemma)}
+        reference = cell(row, "synset") or cell(row, "sense")
+        fitting = {each for each in known if wordnet_sense(reference, Word(lemma, each, language), wordnet)}
+        pos = "".join(fitting or known)
+    if pos not in PARTS_OF_SPEECH:
+        raise SensownikError(
+            f"The part of speech of {lemma!r} is not clear. Put n, v, a or r in a column pos."
+        )
+    return Word(lemma, pos, language)
+
+
+def _context(row: Mapping[str, str], word: Word, find: Finder) -> Context:
+    if cell(row, "word"):
+        left, right = spaced(row.get("left", ""), row.get("right", ""))
+        start = cell(row, "start")
+        place = Source(cell(row, "source")), int(start) if re.fullmatch("[0-9]{1,15}", start) else 0
+        return Context(left, cell(row, "word"), right, *place)
+    if not (key := cell(row, "key").lower()):
+        raise SensownikError("There is no context. Give the columns left, word and right.")
+    if context := find(word, key):
+        return context
+    raise SensownikError(
+        f"The corpus has no such use of {word}. Add {cell(row, 'source') or 'its source'} to it."
+    )
+
+
+def _verdict(row: Mapping[str, str], word: Word, wordnet: Wordnet) -> Verdict:
+    name, source, unit, synset, gloss = (
+        cell(row, each) for each in ("sense", "wordnet", "unit", "synset", "gloss")
+    )
+    if name.lower() in (OUTLIER, SKIP):
+        return name.lower()
+    if source.lower() == OWN:
+        return SenseName.own(name, gloss) if name == unit else new_sense(name, gloss, word, wordnet)
+    if source not in ("", wordnet.name):
+        if not (unit and synset):
+            raise SensownikError(f"The sense is of the wordnet {source}. Pass --wordnet {source}.")
+        return SenseName(source, unit, synset, name, gloss)
+    named = wordnet_sense(name, word, wordnet)
+    if source and unit and synset:
+        stored = SenseName(source, unit, synset, name, gloss)
+        if not (sense := stored.resolve(word, wordnet)):
+            return stored  # of an earlier build, which `labels map` deals with
+    else:
+        sense = wordnet_sense(synset, word, wordnet) if synset else named
+    if sense is None:
+        raise SensownikError(
+            f"{synset or name!r} is no sense of {word} in {wordnet.name}. Correct it, choose another "
+            f"--wordnet, or put {OWN} in a column wordnet for a sense of your own."
+        )
+    if name and named != sense:
+        raise SensownikError(
+            f"The sense is {name}, but its ids are those of {sense.name}. Empty the cell sense to go by the "
+            "ids, or the cells unit and synset to go by the name."
+        )
+    return SenseName.of(sense, wordnet)
+
+
+def _time(text: str) -> str:
+    try:
+        return stamp(datetime.fromisoformat(text) if text else None)
+    except (ValueError, OverflowError) as error:
+        raise SensownikError(
+            f"The time is {text!r}. Write it as 2027-01-31T12:00:00Z, or not at all."
+        ) from error

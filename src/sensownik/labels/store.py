@@ -1,0 +1,131 @@
+"""Labels in SQLite. Rows are only ever added: undoing a change marks it, and brings back what it hid."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from sensownik.contexts import Context, Source
+from sensownik.database import Database
+from sensownik.errors import SensownikError
+from sensownik.home import Home, home_folder
+from sensownik.labels.agreement import outcome, settlement
+from sensownik.labels.label import Label, author_name, stamp, tidy
+from sensownik.wordnet.names import SenseName, Word
+
+FORMAT_VERSION = 1
+_SCHEMA = """
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY, author TEXT NOT NULL, made TEXT NOT NULL, summary TEXT NOT NULL, undone TEXT
+);
+CREATE TABLE labels (
+    id INTEGER PRIMARY KEY, change INTEGER NOT NULL REFERENCES changes,
+    lemma TEXT NOT NULL, pos TEXT NOT NULL, language TEXT NOT NULL,
+    key TEXT NOT NULL, left_text TEXT NOT NULL, word TEXT NOT NULL, right_text TEXT NOT NULL,
+    source TEXT NOT NULL, start INTEGER NOT NULL,
+    verdict TEXT NOT NULL, wordnet TEXT, unit TEXT, synset TEXT, sense TEXT, gloss TEXT,
+    author TEXT NOT NULL, automatic INTEGER NOT NULL, settles INTEGER NOT NULL, made TEXT NOT NULL
+);
+CREATE INDEX labels_by_word ON labels (lemma, pos, language)
+"""
+_STANDING = "FROM labels JOIN changes ON changes.id = change WHERE undone IS NULL"
+
+
+class Change(NamedTuple):
+    """One step that can be undone: a label, an oracle's run, an import or a mapping."""
+
+    id: int
+    author: str
+    made: str
+    summary: str
+
+
+class Labels:
+    def __init__(self, home: Home = None) -> None:
+        remedy = "Keep the file. Restore a copy of it, or move it away and import an export."
+        self._database = Database(home_folder(home) / "labels.sqlite", FORMAT_VERSION, _SCHEMA, remedy)
+
+    def words(self) -> list[Word]:
+        with self._database.reading() as db:
+            query = f"SELECT DISTINCT lemma, pos, language {_STANDING} ORDER BY 1, 2, 3"
+            return list(map(Word._make, db.execute(query)))
+
+    def of(self, word: Word | None = None) -> list[Label]:
+        """The labels that stand, of one word or of all: each author's last on each context."""
+        query = f"SELECT labels.* {_STANDING}" + " AND lemma = ? AND pos = ? AND language = ?" * bool(word)
+        with self._database.reading() as db:
+            rows = db.execute(f"{query} ORDER BY labels.id", word or ()).fetchall()
+        labels = (
+            Label(
+                Word(*row[2:5]),
+                Context(row[6], row[7], row[8], Source(row[9]), row[10]),
+                SenseName(*row[12:17]) if row[11] == "sense" else row[11],
+                row[17],
+                bool(row[18]),
+                bool(row[19]),
+                row[20],
+            )
+            for row in rows
+        )
+        return list({label.slot: label for label in labels}.values())
+
+    def select(self, lemmas: Iterable[str] = (), by: str | None = None) -> list[Label]:
+        """The same, of some lemmas in any letter case or of all, and of one author or of all."""
+        labels, wanted = self.of(), {tidy(lemma).casefold() for lemma in lemmas}
+        if missing := wanted - {label.word.lemma.casefold() for label in labels}:
+            raise SensownikError(f"{min(missing)!r} has no labels. See: sensownik words")
+        if by is not None and (by := tidy(by)) not in (authors := {label.author for label in labels}):
+            raise SensownikError(
+                f"No label is by {by!r}. The authors are: {', '.join(sorted(authors)) or 'none'}."
+            )
+        return [
+            label
+            for label in labels
+            if (not wanted or label.word.lemma.casefold() in wanted) and by in (None, label.author)
+        ]
+
+    def settle(self, lemmas: Sequence[str], prefer: str, author: str | None = None) -> int:
+        """Decide each disagreement in which `prefer` has a label by that label. Returns how many."""
+        theirs = {label.slot for label in self.select(lemmas, prefer)}
+        disputed = (label for own in outcome(self.select(lemmas)).disputed for label in own)
+        settling = [settlement(label, label.verdict, author) for label in disputed if label.slot in theirs]
+        self.add(settling, author, f"settled {len(settling):,} disagreement(s) as {prefer} has them")
+        return len(settling)
+
+    def add(self, labels: Sequence[Label], author: str | None, summary: str) -> int | None:
+        """Commit labels as one change by `author`, and return its id."""
+        if not labels:
+            return None
+        with self._database.writing() as db:
+            row = [author_name(author), stamp(), summary]
+            change = db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, NULL)", row).lastrowid
+            db.executemany(
+                f"INSERT INTO labels VALUES (NULL{', ?' * 20})", [(change, *_row(each)) for each in labels]
+            )
+        return change
+
+    def history(self) -> list[Change]:
+        """The changes that stand, the last first."""
+        with self._database.reading() as db:
+            query = "SELECT id, author, made, summary FROM changes WHERE undone IS NULL ORDER BY id DESC"
+            return list(map(Change._make, db.execute(query)))
+
+    def undo(self, change: int | None = None, author: str | None = None) -> Change:
+        """Take back a change: by default, the last that `author` made."""
+        column, value = ("author", author_name(author)) if change is None else ("id", str(change))
+        with self._database.writing() as db:
+            last = f"SELECT max(id) FROM changes WHERE undone IS NULL AND {column} = ?"
+            query = f"UPDATE changes SET undone = ? WHERE id = ({last}) RETURNING id, author, made, summary"
+            rows = db.execute(query, [stamp(), value]).fetchall()
+        if not rows:
+            which = f"by {value}" if change is None else value
+            raise SensownikError(f"There is no change {which} to undo. See: sensownik labels history")
+        return Change(*rows[0])
+
+
+def _row(label: Label) -> tuple[object, ...]:
+    context, verdict = label.context, label.verdict
+    return (
+        *label.word,
+        *(context.key, context.left, context.word, context.right, context.source.name, context.start),
+        *((verdict, *[None] * 5) if isinstance(verdict, str) else ("sense", *verdict)),
+        *(label.author, label.automatic, label.settles, label.made),
+    )
