@@ -6,6 +6,9 @@ from typing import TypeVar
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
+LAZY_COLLECTOR = (200_000, 20, 100)
+"""Thresholds for processes of our own. At its default pace, the collector takes a seventh of the time."""
+
 
 class Memo(dict[Key, Value]):
     """`memo[key]` is `compute(key)`. When full it starts again, and the common keys soon return."""

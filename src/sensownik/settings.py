@@ -76,7 +76,7 @@ class Settings:
         None, "Method", "Use your trained word models. By default tag does, and eval does not.", bool
     )
     word_confidence: float = _setting(
-        0.5, "Method", "A word model decides from this share. With 0 it never abstains.", float, 0, 1
+        0.6, "Method", "A word model decides from this share. With 0 it never abstains.", float, 0, 1
     )
 
     context: str = _setting(

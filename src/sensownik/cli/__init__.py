@@ -13,6 +13,7 @@ import typer
 from sensownik.cli import corpus, evaluate, experiment, induce, label, labels, senses, tag, wordnet
 from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError
+from sensownik.memo import LAZY_COLLECTOR
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(tag.tag)
@@ -50,6 +51,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     # Leave by an exception, so that half-written files are removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    gc.set_threshold(*LAZY_COLLECTOR)
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     try:
         app(prog_name="sensownik")

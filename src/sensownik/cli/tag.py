@@ -1,6 +1,5 @@
 """`sensownik tag`."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -76,7 +75,6 @@ def tag(
         format_ = formats.check_format(format_)
     files, skipped = formats.find_inputs(paths or [STANDARD_INPUT]) if text is None else ([], [])
     jobs = _plan(files, output, format_)
-    gc.set_threshold(200_000, 20, 100)  # at its default pace, the collector takes a seventh of the time
     with showing_progress() as progress:
         tagger = load(wordnet, progress=progress, **chosen)
     show_notice(tagger.wordnet)

@@ -5,13 +5,10 @@ import json
 import os
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import BrokenExecutor
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
-
-from joblib import Parallel, cpu_count, delayed
 
 from sensownik import formats
 from sensownik.contexts import Tape
@@ -25,6 +22,7 @@ from sensownik.formats.inputs import STANDARD_INPUT, check_options, display_name
 from sensownik.progress import Progress
 from sensownik.text import Language, language_for
 from sensownik.wordnet import Wordnet
+from sensownik.workers import in_parallel, worker_count
 
 MAX_SHARD = 4_000_000  # tokens
 _BATCH = (500_000, 6_000_000)  # the least and the most bytes of text that a worker takes at once
@@ -83,16 +81,15 @@ def add_files(
     check_options(input_format, encoding)
     language = wordnet.info["language"]
     corpus.require_language(wordnet)
-    if workers is not None and workers < 1:
-        raise SensownikError(f"workers is {workers}. Give 1 or more.")
+    workers = worker_count(workers)
     added, reader = Added(), Reader((wordnet.folder, wordnet.name), input_format, encoding)
     reading = f"{input_format or 'any'} {codecs.lookup(encoding).name}"
     files = _unknown(corpus, _find(paths, checked(metadata), metadata_file, added, progress), reading, added)
-    workers = workers or cpu_count()
     batches = list(_batches(files, workers))
     total, done = sum(file.size for file in files) or 1, 0
     progress("Analysing", 0)
-    for batch, (documents, failures) in _analysed(batches, reader, corpus.folder, workers):
+    results = in_parallel([partial(_analyse, batch, reader, corpus.folder) for batch in batches], workers)
+    for batch, (documents, failures) in zip(batches, results, strict=True):
         added.failed += failures.values()
         if good := {number: file for number, file in enumerate(batch) if number not in failures}:
             _commit(corpus, language, reading, good, documents, added)
@@ -170,22 +167,6 @@ def _batches(files: list[_File], workers: int) -> Iterator[list[_File]]:
         size += file.size
     if batch:
         yield batch
-
-
-def _analysed(
-    batches: list[list[_File]], reader: Reader, folder: Path, workers: int
-) -> Iterator[tuple[list[_File], tuple[list[_Document], dict[int, str]]]]:
-    """In order, so that the corpus is the same for any number of workers."""
-    parallel = Parallel(min(workers, len(batches) or 1), return_as="generator", batch_size=1)
-    try:
-        yield from zip(
-            batches, parallel(delayed(_analyse)(each, reader, folder) for each in batches), strict=True
-        )
-    except BrokenExecutor as error:
-        raise SensownikError(
-            "A worker was killed, perhaps for want of memory. Run the same command to go on, with fewer "
-            "--workers if it happens again."
-        ) from error
 
 
 @lru_cache(1)

@@ -1,7 +1,6 @@
 """Finds words and phrases through the shards' indexes, and fetches their contexts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from sensownik.arrays import Array
 from sensownik.contexts import JOINED, REACH, Context, Contexts, Source, spelt
-from sensownik.corpus.shards import FORM_KEYS, LEMMA_KEYS, Shard, search_key
+from sensownik.corpus.shards import FORM_KEYS, HEADWORD_KEYS, LEMMA_KEYS, Shard, search_key
 from sensownik.document import Reading
 from sensownik.errors import SensownikError
 
@@ -33,10 +32,6 @@ class Part(NamedTuple):
     stops: Array
     sources: Sequence[Source]
 
-    def afresh(self) -> "Part":
-        """Without the shard's index, which is large, in memory."""
-        return self._replace(shard=replace(self.shard))
-
     def owners(self, places: Array) -> Array:
         return np.searchsorted(self.firsts, places, "right") - 1
 
@@ -59,11 +54,15 @@ class Part(NamedTuple):
                 starts,
             )
 
-    def uses(self, word: str, accepts: Callable[[Reading], bool]) -> Array:
-        """Where the readings are that have `word` as a form or lemma, and that `accepts` takes."""
+    def uses(self, word: str, accepts: Callable[[Reading], bool] | None = None) -> Array:
+        """Where `word` is a form or a lemma or, with `accepts`, the headword of a reading that it takes."""
         key = search_key(word)
-        numbers = np.array(sorted(self.shard.find([key], _KEYS[None]).get(key, ())), np.int64)
-        places = self.shard.positions(numbers[list(map(accepts, self.shard.readings(numbers)))].tolist())
+        numbers = np.array(
+            sorted(self.shard.find([key], HEADWORD_KEYS if accepts else _KEYS[None]).get(key, ())), np.int64
+        )
+        if accepts:
+            numbers = numbers[list(map(accepts, self.shard.readings(numbers)))]
+        places = self.shard.positions(numbers.tolist())
         return places[self.holds(places)]
 
 
@@ -96,12 +95,19 @@ Runs = dict[int, Array]
 
 def _runs(part: Part, word: str, columns: Sequence[str]) -> Runs:
     """A word may be several tokens with no space between, as *miałem* and *don't* are."""
-    pieces = {word[first:stop] for stop in range(len(word) + 1) for first in range(stop)}
-    forms = part.shard.find(pieces, FORM_KEYS) if set(FORM_KEYS) <= set(columns) else {}
+    pieces = {
+        word[first:stop]
+        for stop in range(len(word) + 1)
+        for first in range(stop)
+        if stop > first + 1
+        or stop == len(word)
+        or not word[first : stop + 1].isalpha()  # a letter is no stem
+    }
+    forms = part.shard.find(pieces, FORM_KEYS) if FORM_KEYS[0] in columns else {}
 
     @cache
     def spelling(first: int) -> Runs:
-        runs = {1: part.shard.positions(forms[word[first:]])} if word[first:] in forms else {}
+        runs = {1: part.shard.positions(forms[word[first:]])} if first and word[first:] in forms else {}
         for stop in range(first + 1, len(word)):
             if word[first:stop] in forms and (rest := spelling(stop)):
                 for size, places in _followed(
@@ -115,8 +121,14 @@ def _runs(part: Part, word: str, columns: Sequence[str]) -> Runs:
         if 1 < size <= MAX_PHRASE and len(places := places[part.holds(places, size)]):
             flags = part.shard.around(places, places, places + size, size - 1)[1]
             runs[size] = places[(flags[:, size:] & JOINED).all(axis=1)]
-    if whole := part.shard.find([word], columns):
-        runs[1] = part.shard.positions(whole[word])
+    whole = forms.get(word, set())
+    if LEMMA_KEYS[0] in columns:
+        whole = whole.union(
+            *part.shard.find([word], LEMMA_KEYS[:1]).values(),
+            *part.shard.find([word], HEADWORD_KEYS).values(),
+        )
+    if whole:
+        runs[1] = part.shard.positions(whole)
     return runs
 
 

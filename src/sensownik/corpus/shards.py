@@ -1,9 +1,9 @@
 """A shard is two Parquet files: its tokens in order, and its distinct readings with where each occurs."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +20,9 @@ from sensownik.files import replacing
 from sensownik.text.spelling import bare_lemma, headword, normalise
 
 FORMAT_VERSION = 1
-FORM_KEYS, LEMMA_KEYS = ("form_key",), ("lemma_key", "headword_key")
-_GROUP = 1 << 16  # tokens in a row group, which is the least that can be read
+FORM_KEYS, HEADWORD_KEYS = ("form_key",), ("headword_key",)
+LEMMA_KEYS = ("lemma_key", *HEADWORD_KEYS)
+_GROUPS = {"tokens": 1 << 16, "readings": 1 << 12}  # rows in a row group, the least that can be read
 
 
 def search_key(text: str) -> str:
@@ -29,31 +30,34 @@ def search_key(text: str) -> str:
 
 
 def write_shard(stem: Path, tape: Tape) -> None:
-    ids, readings = np.asarray(tape.ids), tape.readings
+    readings = tape.readings
+    heads = [headword(reading).lower() for reading in readings]
+    order = sorted(range(len(heads)), key=heads.__getitem__)  # which leaves the empty reading first
+    ids, readings = np.argsort(order).astype(np.int32)[np.asarray(tape.ids)], [readings[at] for at in order]
     tokens = {"reading": ids, "start": np.asarray(tape.starts), "flags": np.asarray(tape.flags)}
-    _write(f"{stem}.tokens.parquet", tokens, "start", row_group_size=_GROUP)
+    _write(stem, "tokens", tokens, "start")
     bounds = pointers(np.bincount(ids, minlength=len(readings))).astype(np.int32)
     index = {
         **dict(zip(Reading._fields, zip(*readings, strict=True), strict=True)),
         "form_key": [search_key(reading.text) for reading in readings],
         "lemma_key": [search_key(bare_lemma(reading.lemma)) for reading in readings],
-        "headword_key": [headword(reading).lower() for reading in readings],
+        "headword_key": sorted(heads),
         "positions": pa.ListArray.from_arrays(bounds, np.argsort(ids, kind="stable").astype(np.int32)),
     }
-    _write(f"{stem}.readings.parquet", index, "positions.list.element")
+    _write(stem, "readings", index, "positions.list.element")
 
 
-def _write(path: str, columns: dict[str, Any], rising: str, **options: Any) -> None:
+def _write(stem: Path, part: str, columns: dict[str, Any], rising: str) -> None:
     table = pa.table(columns, metadata={"sensownik.format_version": str(FORMAT_VERSION)})
-    with replacing(Path(path)) as file:
+    with replacing(Path(f"{stem}.{part}.parquet")) as file:
         pq.write_table(
             table,
             file,
-            compression="zstd",
+            compression="lz4",
             use_dictionary=["tag", "upos", "flags"],
             column_encoding={rising: "DELTA_BINARY_PACKED"},
             write_page_checksum=True,
-            **options,
+            row_group_size=_GROUPS[part],
         )
 
 
@@ -71,36 +75,51 @@ class Shard:
         except (OSError, pa.ArrowException) as error:
             raise SensownikError(f"{path} is missing or damaged. {self._remedy}") from error
 
-    @cached_property
-    def _index(self) -> Any:
-        with self._open("readings") as file:
-            return file.read()
+    def _rows(self, part: str, rows: Array, columns: Sequence[str]) -> tuple[Any, Callable[[Array], Array]]:
+        """The row groups that have any of `rows`, and what turns a row into its place among those."""
+        size = _GROUPS[part]
+        groups = np.unique(rows // size)
+        with self._open(part) as file:
+            table = file.read_row_groups(groups.tolist(), columns)
+        return table, lambda own: np.searchsorted(groups, own // size) * size + own % size
 
-    def find(self, keys: Collection[str], columns: Collection[str]) -> dict[str, set[int]]:
+    def find(self, keys: Collection[str], columns: Sequence[str]) -> dict[str, set[int]]:
         """The numbers of the readings that have each of `keys` in any of `columns`."""
         found: dict[str, set[int]] = {}
-        for column in map(self._index.column, columns):
+        with self._open("readings") as file:
+            groups = range(file.num_row_groups)
+            if columns == HEADWORD_KEYS:  # they are in order, so a group's least and greatest rule most out
+                place = file.schema.names.index(*columns)
+                ranges = [file.metadata.row_group(group).column(place).statistics for group in groups]
+                near = [
+                    at
+                    for at, own in enumerate(ranges)
+                    if not own.has_min_max or any(own.min <= key <= own.max for key in keys)
+                ]
+                groups = range(near[0], near[-1] + 1) if near else range(0)
+            table = file.read_row_groups(groups, columns)
+        for column in table.combine_chunks().columns if groups else ():
             rows = pc.indices_nonzero(pc.is_in(column, pa.array(list(keys), pa.string())))
             for row, key in zip(rows.to_pylist(), column.take(rows).to_pylist(), strict=True):
-                found.setdefault(key, set()).add(row)
+                found.setdefault(key, set()).add(groups.start * _GROUPS["readings"] + row)
         return found
 
     def readings(self, numbers: Array) -> list[Reading]:
-        return list(map(Reading, *(self._index[name].take(numbers).to_pylist() for name in Reading._fields)))
+        table, place = self._rows("readings", numbers, Reading._fields)
+        columns = (column.to_numpy().tolist() for column in table.take(place(numbers)).columns)
+        return list(map(tuple.__new__, repeat(Reading), zip(*columns, strict=True)))  # quicker than Reading()
 
     def positions(self, numbers: Collection[int]) -> Array:
         """Where any of the readings occurs, in order."""
-        lists = self._index["positions"].take(np.array(list(numbers), np.int64))
-        return np.sort(pc.list_flatten(lists).to_numpy()).astype(np.int64)
+        rows = np.array(list(numbers), np.int64)
+        table, place = self._rows("readings", rows, ["positions"])
+        return np.sort(pc.list_flatten(table[0].take(place(rows))).to_numpy()).astype(np.int64)
 
     def around(self, places: Array, first: Array, stop: Array, reach: int) -> list[Array]:
         """The `windows` of readings and of flags, and each place's start. Only their row groups are read."""
         edges = np.maximum(first, places - reach), np.minimum(stop - 1, places + reach)
-        groups = np.unique(np.concatenate(edges) // _GROUP)
-        with self._open("tokens") as file:
-            ids, starts, flags = (
-                column.to_numpy() for column in file.read_row_groups(groups.tolist()).columns
-            )
-        skipped = (places // _GROUP - np.searchsorted(groups, places // _GROUP)) * _GROUP
+        table, place = self._rows("tokens", np.concatenate(edges), ["reading", "start", "flags"])
+        ids, starts, flags = (column.to_numpy() for column in table.columns)
+        skipped = places - place(places)
         places, first, stop = places - skipped, first - skipped, stop - skipped
         return [*(windows(column, places, first, stop, reach) for column in (ids, flags)), starts[places]]

@@ -13,15 +13,19 @@ from numba import njit
 
 from sensownik.arrays import Array
 
-_TRIALS = 5
-_SAMPLE = 600  # rows on which a split's trials are compared
+_TRIALS = 4
+_SAMPLE = (80, 500)  # the least and the most rows on which splits are tried: an eighth of the cluster
 _PASSES = 12
-_SETTLED = 0.005  # a pass that moves less than this share of the rows is the last
+_SETTLED = 0.03  # a pass that moves less than this share of the rows is the last
 
 
-class _Split(NamedTuple):
+class _Plan(NamedTuple):
+    """A cluster's split, as far as a sample shows it."""
+
     gain: float
-    halves: tuple[Array, ...]
+    rows: Array
+    labels: Array
+    """-1 outside the sample."""
 
 
 class Rows:
@@ -29,16 +33,19 @@ class Rows:
 
     def __init__(self, matrix: sparse.csr_array | Array) -> None:
         self.matrix = matrix = sparse.csr_array(matrix, dtype=np.float32)
-        pulls = (matrix @ matrix.sum(axis=0, dtype=np.float64)).astype(np.float64)
-        self._arrays = matrix.indptr.astype(np.int64), matrix.indices.astype(np.uint32), matrix.data, pulls
+        pulls = matrix @ np.bincount(matrix.indices, matrix.data, matrix.shape[1]).astype(np.float32)
+        indices = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
+        self._arrays = matrix.indptr.astype(np.int64), indices, matrix.data, pulls
 
-    def improve(self, rows: Array, labels: Array, count: int, passes: int = _PASSES) -> float:
+    def improve(
+        self, rows: Array, labels: Array, count: int, passes: int = _PASSES, settled: float = _SETTLED
+    ) -> float:
         """Moves each of `rows` in turn to the cluster where e1 is least, in `labels`. Returns their e1.
 
         A row whose label is -1 is placed on the first pass. No cluster is ever emptied.
         """
-        sums = np.zeros((self.matrix.shape[1], count), np.float32)
-        return _improve(*self._arrays, rows, labels, sums, passes, int(_SETTLED * len(rows)))
+        sums = np.zeros((count, self.matrix.shape[1]), np.float32)
+        return _improve(*self._arrays, rows, labels, sums, passes, int(settled * len(rows)))
 
     def e1(self, labels: Array) -> float:
         return self.improve(np.arange(len(labels)), labels.astype(np.int64), int(labels.max()) + 1, 0)
@@ -54,14 +61,15 @@ class Rows:
         """Each row's cluster among 1, 2, 3... The cluster that gains the most is always the next to split."""
         labels = np.zeros(self.matrix.shape[0], np.int64)
         yield labels.copy()
-        waiting = [self._split(random.permutation(len(labels)), random, trials)]
-        while len(waiting) < len(labels):
-            best = max(range(len(waiting)), key=lambda number: waiting[number].gain)
-            kept, moved = waiting[best].halves
-            labels[moved] = len(waiting)
+        plans = [self._plan(np.arange(len(labels)), random, trials)]
+        while len(plans) < len(labels):
+            best = max(range(len(plans)), key=lambda number: plans[number].gain)
+            _, rows, halves = plans[best]
+            self.improve(rows, halves, 2)
+            labels[rows[halves == 1]] = len(plans)
             yield labels.copy()
-            waiting[best] = self._split(kept, random, trials)
-            waiting.append(self._split(moved, random, trials))
+            plans[best] = self._plan(rows[halves == 0], random, trials)
+            plans.append(self._plan(rows[halves == 1], random, trials))
 
     def bisect(self, count: int, random: np.random.Generator, trials: int = _TRIALS) -> Array:
         """Each row's cluster among `count`, or among as many as there are rows."""
@@ -70,19 +78,19 @@ class Rows:
                 break
         return labels
 
-    def _split(self, rows: Array, random: np.random.Generator, trials: int) -> _Split:
-        """`rows` are in random order, so their first few are a sample."""
-        if len(rows) < 2:
-            return _Split(-np.inf, ())
-        sample, tried = rows[:_SAMPLE], []
-        for _ in range(trials):
-            labels = np.full(len(sample), -1)
-            labels[random.choice(len(sample), 2, replace=False)] = 0, 1
-            tried.append((self.improve(sample, labels, 2, 3), labels))
+    def _plan(self, rows: Array, random: np.random.Generator, trials: int) -> _Plan:
         labels = np.full(len(rows), -1)
-        labels[: len(sample)] = min(tried, key=lambda trial: trial[0])[1]
-        gain = self.improve(rows, np.zeros(len(rows), np.int64), 1, 0) - self.improve(rows, labels, 2)
-        return _Split(gain, (rows[labels == 0], rows[labels == 1]))
+        if len(rows) < 2:
+            return _Plan(-np.inf, rows, labels)
+        places = random.choice(len(rows), min(max(len(rows) // 8, _SAMPLE[0]), _SAMPLE[1], len(rows)), False)
+        sample, tried = rows[places], []
+        for trial in range(trials):
+            own = np.full(len(sample), -1)
+            own[[2 * trial % len(own), (2 * trial + 1) % len(own)]] = 0, 1
+            tried.append((self.improve(sample, own, 2, 2), own))
+        split, labels[places] = min(tried, key=lambda trial: trial[0])
+        whole = self.improve(sample, np.zeros(len(sample), np.int64), 1, 0)
+        return _Plan((whole - split) * len(rows) / len(sample), rows, labels)
 
 
 def warm_up() -> None:
@@ -108,24 +116,25 @@ def _improve(
     settled: int,
 ) -> float:
     """`pulls` holds each row's product with D. Pass -1 only adds up the rows that have a label."""
-    count = sums.shape[1]
+    count = len(sums)
     sizes, pull, squares, dots = np.zeros(count), np.zeros(count), np.zeros(count), np.zeros(count)
+    terms = np.zeros(count)
     for pass_ in range(-1, passes):
         moved = 0
         for place in range(len(rows)):
             row, old = rows[place], labels[place]
             if (pass_ < 0 and old < 0) or (pass_ >= 0 and old >= 0 and sizes[old] == 1):
                 continue
-            cells, values = indices[indptr[row] : indptr[row + 1]], data[indptr[row] : indptr[row + 1]]
+            first, stop = np.uint64(indptr[row]), np.uint64(indptr[row + 1])
             own = np.float32(0)
-            for cell in range(len(cells)):
-                own += values[cell] * values[cell]
-            for cluster in range(count):
-                dot = np.float32(0)
-                if pass_ >= 0 or cluster == old:
-                    for cell in range(len(cells)):
-                        dot += values[cell] * sums[cells[cell], cluster]
-                dots[cluster] = dot
+            for cluster in range(0, count, 2):  # two at a time, as a bisection has
+                other = min(cluster + 1, count - 1)
+                own = dot = other_dot = np.float32(0)
+                for cell in range(first, stop):
+                    own += data[cell] * data[cell]
+                    dot += data[cell] * sums[cluster, indices[cell]]
+                    other_dot += data[cell] * sums[other, indices[cell]]
+                dots[cluster], dots[other] = dot, other_dot
             new, least = old, 0.0
             if pass_ < 0:
                 old = -1
@@ -134,7 +143,7 @@ def _improve(
                     sign = -1 if cluster == old else 1
                     square = squares[cluster] + 2 * sign * dots[cluster] + own
                     changed = _term(sizes[cluster] + sign, pull[cluster] + sign * pulls[row], square)
-                    cost = sign * (changed - _term(sizes[cluster], pull[cluster], squares[cluster]))
+                    cost = sign * (changed - terms[cluster])
                     if cluster == 0 or cost < least:
                         new, least = cluster, cost
             if new != old:
@@ -145,11 +154,9 @@ def _improve(
                         sizes[cluster] += sign
                         pull[cluster] += sign * pulls[row]
                         squares[cluster] += 2 * sign * dots[cluster] + own
-                        for cell in range(len(cells)):
-                            sums[cells[cell], cluster] += sign * values[cell]
+                        terms[cluster] = _term(sizes[cluster], pull[cluster], squares[cluster])
+                        for cell in range(first, stop):
+                            sums[cluster, indices[cell]] += np.float32(sign) * data[cell]
         if pass_ >= 0 and moved <= settled:
             break
-    total = 0.0
-    for cluster in range(count):
-        total += _term(sizes[cluster], pull[cluster], squares[cluster])
-    return total
+    return terms.sum()

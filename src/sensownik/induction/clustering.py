@@ -13,7 +13,6 @@ from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordmodels.store import Packed
 
 _QUALITY = 0.1
-_TRIALS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +80,7 @@ def cluster(contexts: Contexts, classes: Classes, preset: str, count: int | None
         rows = Rows(points := embed(extractor, random))
     clusters = rows.bisect(count or by_gap(rows, random), random)
     if preset != "paper":
-        rows.improve(np.arange(len(clusters)), clusters, int(clusters.max()) + 1)
+        rows.improve(np.arange(len(clusters)), clusters, int(clusters.max()) + 1, passes=30, settled=0.002)
     clusters = np.argsort(np.argsort(-np.bincount(clusters), kind="stable"))[clusters]
     typicality = ranks_within(rows.typicality(clusters), clusters)
     merit = typicality if preset == "paper" else merit_of(typicality, example_quality(extractor))

@@ -12,10 +12,11 @@ from sensownik.arrays import Array, owners
 from sensownik.wordmodels.features import Extractor, Features
 
 SAMPLE = 12_000  # contexts from which the directions are learnt
-_WIDTH = 100  # of a reduced view, at most
+_WIDTH = 70  # of a reduced view, at most
 _ROWS_A_DIRECTION = 12  # with fewer, views agree by chance
 _VIEWS = (1.0, 1.0, 2.0)
 _DIRECTIONS = 24
+_ITERATIONS = 3
 
 
 def embed(extractor: Extractor, random: np.random.Generator) -> Array:
@@ -50,7 +51,7 @@ def _whitener(view: sparse.csr_array, width: int, random: np.random.Generator) -
     """Maps a view to its main directions about its mean, each of variance one: a randomised PCA."""
     mean = view.mean(axis=0).astype(np.float32)
     basis = random.standard_normal((view.shape[0], width + 10), np.float32)
-    for _ in range(3):
+    for _ in range(_ITERATIONS):
         loadings = view.T @ (basis - basis.mean(axis=0))
         scores = (view @ loadings - mean @ loadings).astype(np.float64)
         squares, turn = np.linalg.eigh(scores.T @ scores)

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from sensownik.arrays import Array, numbered
 from sensownik.contexts import Contexts
@@ -20,6 +20,7 @@ from sensownik.wordmodels.classes import Classes
 from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.names import SenseName, Word
+from sensownik.workers import in_parallel
 
 LEAVE_ONE_OUT = 300  # contexts of a word, above which FOLDS are used
 FOLDS = 10
@@ -51,16 +52,16 @@ def run_experiment(
     folds: int | None,
     progress: Progress,
 ) -> Tables:
-    jobs: list[tuple[int, Word, Any]] = []
+    jobs: list[tuple[int, Word, Callable[[], Run]]] = []
     for done, (word, sample) in enumerate(samples.items()):
         progress("Gathering contexts", done / len(samples))
         if 2 in tables:
-            jobs.append((2, word, delayed(supervised)(sample, wordnet, folds)))
+            jobs.append((2, word, partial(supervised, sample, wordnet, folds)))
         for seed in range(seeds) if tables - {2} else ():
-            jobs.append((3, word, delayed(lexcsd)(word, design(word, seed), wordnet, seed)))
+            jobs.append((3, word, partial(lexcsd, word, design(word, seed), wordnet, seed)))
     runs: dict[int, dict[Word, list[Run]]] = {2: {}, 3: {}}
     progress("Training and testing", 0)
-    results = Parallel(-1, return_as="generator", batch_size=1, max_nbytes=None)(job for *_, job in jobs)
+    results = in_parallel([job for *_, job in jobs])
     for done, ((table, word, _), run) in enumerate(zip(jobs, results, strict=True), 1):
         runs[table].setdefault(word, []).append(run)
         progress("Training and testing", done / len(jobs))

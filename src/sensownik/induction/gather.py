@@ -83,10 +83,9 @@ def from_corpus(
     multiword = " " in word.lemma
     language = language_for(wordnet) if multiword or (word.pos == "v" and entry is not None) else None
     wanted = spellings(word.lemma, language) if language and multiword else []
-    # Each shard's index is let go as soon as it has been searched.
     places = [
         (
-            part.afresh(),
+            part,
             _near_each_other(part, wanted) if multiword else part.uses(word.lemma, _is_use_of(word)),
         )
         for part in corpus.parts(source, where)
@@ -96,7 +95,7 @@ def from_corpus(
         chosen = np.random.default_rng(seed).permutation(found) < share
         masks = np.split(chosen, np.cumsum([len(own) for _, own in places]))
         places = [(part, own[mask]) for (part, own), mask in zip(places, masks, strict=False)]
-    contexts = Contexts.joined(block for part, own in places for block in part.afresh().contexts(own))
+    contexts = Contexts.joined(block for part, own in places for block in part.contexts(own))
     unsampled = found - len(contexts)
     if language and len(contexts):
         match = phrase_matcher([word], language) if entry is None else language.matcher(wordnet, silent)
@@ -110,7 +109,7 @@ def from_corpus(
 
 def _near_each_other(part: Part, wanted: list[list[str]]) -> Array:
     """Where any word of a phrase has all the others within reach."""
-    each = [np.unique(np.concatenate([part.uses(one, lambda _: True) for one in own])) for own in wanted]
+    each = [np.unique(np.concatenate([part.uses(one) for one in own])) for own in wanted]
     places = np.unique(np.concatenate(each))
     for own in each:
         places = places[

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sparse
 
-from sensownik.arrays import Array, owners, pointers
+from sensownik.arrays import Array, pointers
 from sensownik.contexts import PARAGRAPH, REACH, Contexts
 from sensownik.document import POS_OF_UPOS
 from sensownik.text.spelling import headword
@@ -32,9 +32,9 @@ class Block(NamedTuple):
 
 def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     """Each row scaled to length one. An empty row stays empty."""
-    owner = owners(np.diff(matrix.indptr))
-    lengths = np.sqrt(np.bincount(owner, matrix.data**2, matrix.shape[0]))
-    data = (matrix.data / np.maximum(lengths, 1e-12)[owner]).astype(np.float32)
+    sizes = np.diff(matrix.indptr)
+    squares = np.add.reduceat(np.square(matrix.data), matrix.indptr[:-1][sizes > 0])
+    data = matrix.data * np.repeat(np.maximum(squares, 1e-24) ** -0.5, sizes[sizes > 0])
     return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
