@@ -7,6 +7,7 @@ a canonical correlation analysis of three views.
 
 import numpy as np
 import scipy.sparse as sparse
+from threadpoolctl import threadpool_limits
 
 from sensownik.arrays import Array, owners
 from sensownik.wordmodels.features import Extractor, Features
@@ -21,6 +22,11 @@ _ITERATIONS = 3
 
 def embed(extractor: Extractor, random: np.random.Generator) -> Array:
     """A row of length one for each context."""
+    with threadpool_limits(1, "blas"):  # its sums, and so the clusters, would vary with the number of cores
+        return _off_centre(_canonical(extractor, random))
+
+
+def _canonical(extractor: Extractor, random: np.random.Generator) -> Array:
     size = len(extractor.contexts)
     order = random.permutation(size)
     blocks = extractor.blocks("rich", order[:SAMPLE])
@@ -44,7 +50,7 @@ def embed(extractor: Extractor, random: np.random.Generator) -> Array:
         rows = order[first : first + SAMPLE]
         own = reduced(features.views(extractor.blocks("rich", rows))) if first else sample
         points[rows] = (own - centre) @ directions
-    return _off_centre(points)
+    return points
 
 
 def _whitener(view: sparse.csr_array, width: int, random: np.random.Generator) -> Array:
