@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -10,8 +11,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
-if hasattr(os, "sched_setaffinity"):
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+CORES = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else set()
+if CORES:
+    os.sched_setaffinity(0, {max(CORES)})
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 Result = TypeVar("Result")
@@ -73,3 +75,29 @@ def scipy_seconds(tagger: Any) -> float:
 def timed(job: Callable[[], Result]) -> tuple[Result, float]:
     start = time.perf_counter()
     return job(), time.perf_counter() - start
+
+
+def run(*arguments: object) -> tuple[float, float]:
+    """A process's seconds and peak resident megabytes."""
+
+    def wait() -> int:
+        process = subprocess.Popen(
+            list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = status
+        if status:
+            sys.exit(f"Failed: {arguments}")
+        return usage.ru_maxrss
+
+    kilobytes, seconds = timed(wait)
+    return seconds, kilobytes / 1000
+
+
+@contextmanager
+def every_core() -> Iterator[None]:
+    if CORES:
+        os.sched_setaffinity(0, CORES)
+    yield
+    if CORES:
+        os.sched_setaffinity(0, {max(CORES)})

@@ -6,17 +6,15 @@ With no argument it runs them all. It uses the default wordnet, and needs a Unix
 """
 
 import gzip
-import os
 import re
 import statistics
-import subprocess
 import sys
 import tarfile
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import data, polish_data, timed
+from common import data, polish_data, run, timed
 
 # isort: split
 import morfeusz2
@@ -33,23 +31,6 @@ LIBRARY = [
     "import sensownik, sys; t = sensownik.load(); "
     "sensownik.write(t.tag_files(sys.argv[1]), t.wordnet, sys.argv[2])",
 ]
-
-
-def run(*arguments: object) -> tuple[float, float]:
-    """A process's seconds and peak resident megabytes."""
-
-    def wait() -> int:
-        process = subprocess.Popen(
-            list(map(str, arguments)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = status
-        if status:
-            sys.exit(f"Failed: {arguments}")
-        return usage.ru_maxrss
-
-    kilobytes, seconds = timed(wait)
-    return seconds, kilobytes / 1000
 
 
 def first_million(files: list[Path]) -> Iterator[str]:

@@ -1,4 +1,6 @@
 import os
+import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -67,3 +69,67 @@ def english_home(samples, tmp_path_factory):
     sensownik.add_wordnet(files / "dictionary.txt", name="ukb", edges=files / "graph.txt", home=home)
     sensownik.add_wordnet(files / "dict", name="princeton", home=home)
     return home
+
+
+USES = {
+    "zamek-1": (
+        [
+            "Król mieszkał w",
+            "Rycerz dzielnie bronił",
+            "Książę wrócił do",
+            "Wojsko stanęło obok",
+            "Królowa bała się",
+        ],
+        ["starego", "warownego", "królewskiego", "kamiennego"],
+        ["na wzgórzu", "nad rzeką", "za fosą", "z wieżą", "pod górą"],
+    ),
+    "zamek-2": (
+        ["Ślusarz nie naprawił", "Włamywacz nie ruszył", "Klucz pasował do", "Dozorca wreszcie użył"],
+        ["zepsutego", "nowego", "mosiężnego", "zardzewiałego"],
+        ["w drzwiach", "przy klamce", "od piwnicy", "w szufladzie", "od furtki"],
+    ),
+}
+WHEN = ["wczoraj", "dziś", "rano", "wieczorem", "w nocy", "znowu", "w maju", "latem", "zimą", "wtedy"]
+
+
+def made_uses(count, seed):
+    """Distinct (sense, left, word, right) rows, of which two in three are castles."""
+    draw, rows = random.Random(seed), {}
+    while len(rows) < count:
+        sense = "zamek-2" if len(rows) % 3 == 2 else "zamek-1"
+        opening, adjective, place = map(draw.choice, USES[sense])
+        rows[sense, f"{opening} {adjective} ", "zamku", f" {place} {draw.choice(WHEN)}."] = None
+    return list(rows)
+
+
+@pytest.fixture(scope="session")
+def uses():
+    return made_uses(300, 0)
+
+
+@pytest.fixture(scope="session")
+def prepared(starter_home, uses, tmp_path_factory):
+    """A home with the starter and the corpus `made`, a file a use, and beside it their gold table."""
+    folder = tmp_path_factory.mktemp("prepared")
+    shutil.copytree(starter_home / "wordnets" / "starter", folder / "home" / "wordnets" / "starter")
+    (folder / "texts").mkdir()
+    for number, (_, *text) in enumerate(uses[:240]):
+        (folder / "texts" / f"{number:03}.txt").write_text("".join(text), "utf-8")
+    rows = ["lemma\tsense\tleft\tword\tright", *("\t".join(["zamek", *row]) for row in uses)]
+    (folder / "gold.tsv").write_text("\n".join(rows), "utf-8")
+    sensownik.add_corpus("made", folder / "texts", home=folder / "home")
+    sensownik.study("zamek", home=folder / "home").induce(clusters=4)
+    return folder
+
+
+@pytest.fixture
+def zamek(prepared, home):
+    """The study of zamek, in four clusters and with no label, in a home of the test's own."""
+    shutil.copytree(prepared / "home", home)
+    return sensownik.study("zamek", author="Ala")
+
+
+@pytest.fixture
+def starter(starter_home, home):
+    """Puts the starter in the test's home, which is quicker than compiling it."""
+    shutil.copytree(starter_home / "wordnets" / "starter", home / "wordnets" / "starter")

@@ -101,7 +101,8 @@ def test_every_setting_has_a_flag(tag, starter_home, tmp_path):
     settings["domains"].write_text("zamek-3\tmoda\nkurtka-1\tmoda")
     flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
     flags += ["--gloss-links", "--no-edge-weights", "--relation-weights=gloss=0.5", "--node-weights=own=2"]
-    settings |= {"gloss_links": True, "edge_weights": False}
+    flags += ["--no-word-models", "--word-confidence=0.9"]
+    settings |= {"word_models": False, "word_confidence": 0.9, "gloss_links": True, "edge_weights": False}
     settings |= {"relation_weights": {"gloss": 0.5}, "node_weights": {"own": 2}}
     assert set(settings) == set(sensownik.Settings.__dataclass_fields__)
     ranking = json.loads(tag("-t", SENTENCE, "-f", "jsonl", "--ranking", *flags).stdout)["tokens"][1][

@@ -18,6 +18,7 @@ def test_keywords_override_the_file_and_that_the_preset(tmp_path):
     assert make_settings(file, window=4) == Settings(
         method="ppr",
         window=4,
+        word_models=False,
         context="document",
         sense_weights="equal",
         node_weights={"english": 0, "own": 2},

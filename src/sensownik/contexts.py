@@ -127,6 +127,11 @@ class Contexts(Sequence[Context]):
         vars(self)["keys"] = keys
         return self
 
+    def in_sentence(self, rows: Array | slice = slice(None)) -> Array:
+        """Which tokens of some contexts are in the same sentence as the word."""
+        numbers = np.cumsum(self.flags[rows] & SENTENCE > 0, axis=1, dtype=np.int8)
+        return (numbers == numbers[:, [REACH]]) & (self.ids[rows] > 0)
+
     def sentence(self, row: int, reach: int = REACH) -> tuple[Sentence, int]:
         """A context as a document of one sentence, and the place of its word."""
         ids = self.ids[row, REACH - reach : REACH + reach + 1].tolist()

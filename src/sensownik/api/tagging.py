@@ -10,8 +10,9 @@ from sensownik.files import File, Files, as_paths
 from sensownik.home import Home
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings, make_settings
-from sensownik.wordmodels.store import WordStore
+from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Catalog, Sense, Wordnet
+from sensownik.wordnet.names import SenseName
 
 if TYPE_CHECKING:
     from sensownik.disambiguation import Tagger
@@ -130,11 +131,14 @@ def evaluate(
         own_lemmas=own_lemmas,
         encoding=encoding,
     )
-    key = Key(corpus, opened)
+    models = WordStore(home)
+    headers = models.headers(MODEL, opened.name) if any(each.word_models for each in methods.values()) else {}
+    taught = [(word, SenseName(*name)) for word, header in headers.items() for name in header["senses"]]
+    key = Key(corpus, opened, [name.as_own(word) for word, name in taught if name.is_own])
     others = {name: read_answers(file, corpus) for name, file in _by_name(answers).items()}
 
     def run(name: str, chosen: Settings) -> "list[Sense | None]":
-        tagger = Tagger(opened, chosen, progress, WordStore(home) if chosen.word_models else None)
+        tagger = Tagger(opened, chosen, progress, models if chosen.word_models else None)
         progress(f"Running {name}", None)
         return corpus.answers(tagger)
 

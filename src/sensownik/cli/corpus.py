@@ -132,7 +132,9 @@ def search(
         widest = max((len(context.word) for context in found), default=0)
         for context in found:
             left, right = printable(context.left.strip())[-width:], printable(context.right.strip())[:width]
-            show(f"{left:>{width}}  {context.word:^{widest}}  {right:{width}}  {place_of(context)}")
+            show(
+                f"{left:>{width}}  {printable(context.word):^{widest}}  {right:{width}}  {place_of(context)}"
+            )
     sys.stdout.flush()
     more = f", of which {len(found):,} shown. --limit 0 shows all" * (len(found) < found.total)
     say(f"{counted(found.total, 'hit')}{more}.")
@@ -140,7 +142,7 @@ def search(
 
 def place_of(context: Context) -> str:
     fields = ", ".join(context.source.metadata.values())
-    return f"{context.source.name}:{context.start}" + f" ({fields})" * bool(fields)
+    return printable(f"{context.source.name}:{context.start}" + f" ({fields})" * bool(fields))
 
 
 def _json_line(context: Context) -> bytes:

@@ -24,7 +24,7 @@ from sensownik.cli.terminal import (
 )
 from sensownik.errors import SensownikError
 from sensownik.labels import SKIP, Label, Labels
-from sensownik.wordnet import Sense, Wordnet, summarise
+from sensownik.wordnet import Sense, Wordnet, describe, summarise
 
 if TYPE_CHECKING:
     from sensownik.induction.study import Cluster, Study
@@ -77,12 +77,12 @@ def label(
 
 def show_senses(senses: Sequence[Sense], wordnet: Wordnet) -> None:
     width = max((len(sense.name) for sense in senses), default=0)
-    show(
-        *(
-            f"  {sense.number or '':>2}  {sense.name:{width}}  {summarise(wordnet, sense)}".rstrip()
-            for sense in senses
-        )
-    )
+    for sense in senses:
+        own, parts = describe(wordnet, sense), [summarise(wordnet, sense)]
+        if not own.gloss:  # a hypernym alone seldom tells two senses apart
+            parts += [f"> {', '.join(own.hyponyms[:3])}"] * bool(own.hyponyms)
+            parts += [f"[{text.partition(' (')[0]}]" for text in own.english[:1]]
+        show(f"  {sense.number or '':>2}  {sense.name:{width}}  {'  '.join(parts)}".rstrip())
 
 
 class _Interview:

@@ -28,9 +28,12 @@ class Report(dict[str, Any]):
 
 
 class Key:
-    """The gold labels as senses of one wordnet. A label that the wordnet lacks cannot be matched."""
+    """The gold labels as senses of one wordnet. A label that the wordnet lacks cannot be matched.
 
-    def __init__(self, gold: Gold, wordnet: Wordnet) -> None:
+    `taught` are the senses of the user's own that word models can give.
+    """
+
+    def __init__(self, gold: Gold, wordnet: Wordnet, taught: Sequence[Sense] = ()) -> None:
         self._instances, self._wordnet = gold.instances, wordnet
         self.senses: list[list[Sense]] = []
         self.words: list[tuple[str, str]] = []
@@ -40,6 +43,8 @@ class Key:
             if (lemma, pos, labels) not in known:
                 senses = [sense for label in labels for sense in find_senses(wordnet, label, lemma, pos)]
                 own = wordnet.senses(lemma, pos or None) or wordnet.senses(lemma.lower(), pos or None)
+                if named := [sense for sense in taught if sense.lemma.lower() == lemma.lower()]:
+                    senses, own = senses + [sense for sense in named if sense.name in labels], own + named
                 known[lemma, pos, labels] = senses, {sense.synset for sense in own}
             senses, candidates = known[lemma, pos, labels]
             if not senses:

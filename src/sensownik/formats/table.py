@@ -17,6 +17,7 @@ def printable(text: str) -> str:
 
 def columns(headings: Sequence[str], rows: Sequence[Sequence[str]], texts: int) -> list[str]:
     """The first `texts` columns are set flush left, and the numbers flush right."""
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
     return [
         "  ".join(

@@ -61,7 +61,7 @@ def _whitener(view: sparse.csr_array, width: int, random: np.random.Generator) -
         loadings = view.T @ (basis - basis.mean(axis=0))
         scores = (view @ loadings - mean @ loadings).astype(np.float64)
         squares, turn = np.linalg.eigh(scores.T @ scores)
-        real = squares > 1e-7 * squares[-1] + 1e-9
+        real = squares > 1e-7 * squares.max(initial=0) + 1e-9
         whiten = (turn[:, real] / np.sqrt(squares[real])).astype(np.float32)
         basis = scores.astype(np.float32) @ whiten
     return loadings @ whiten[:, -width:]

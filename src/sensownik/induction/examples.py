@@ -3,7 +3,6 @@
 import numpy as np
 
 from sensownik.arrays import Array
-from sensownik.contexts import REACH, SENTENCE
 from sensownik.wordmodels.features import OFFSETS, Extractor
 
 _BEST_LENGTH = (8, 25)  # tokens
@@ -16,9 +15,11 @@ def example_quality(extractor: Extractor) -> Array:
     A good one is whole, of middling length, has a verb, and has few rare words, names, numbers, symbols or
     pronouns that point outside it.
     """
-    readings, ids, flags = extractor.contexts.readings, extractor.contexts.ids, extractor.contexts.flags
-    numbers = np.cumsum(flags & SENTENCE > 0, axis=1, dtype=np.int8)
-    inside = (numbers == numbers[:, [REACH]]) & (ids > 0)
+    readings, ids, inside = (
+        extractor.contexts.readings,
+        extractor.contexts.ids,
+        extractor.contexts.in_sentence(),
+    )
     length, rows = inside.sum(axis=1), np.arange(len(ids))
     first = inside.argmax(axis=1)
 

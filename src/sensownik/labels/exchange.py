@@ -111,6 +111,8 @@ def _word(row: Mapping[str, str], wordnet: Wordnet) -> Word:
     lemma, pos = fold(tidy(row["lemma"]), language), cell(row, "pos").lower()
     if not lemma:
         raise SensownikError("The lemma is missing. Add it.")
+    if not wordnet.senses(lemma) and wordnet.senses(lemma.lower()) and not cell(row, "key"):
+        lemma = lemma.lower()  # typed with a capital
     if not pos:
         known = {sense.pos for sense in wordnet.senses(lemma)}
         reference = cell(row, "synset") or cell(row, "sense")

@@ -48,8 +48,8 @@ class WordModel:
         matrix = self.features.matrix(extractor.blocks(self.features.kind, rows))
         shares = np.zeros((len(rows), len(self.senses) + 1))
         shares[:, self.classes] = average(self.predictors, matrix)
-        near = keys[table.indices[contexts.ids[rows][:, abs(OFFSETS) <= VETO_REACH]]]
-        vetoed = np.isin(near, self.vetoes).sum(axis=1) > 0
+        near = contexts.in_sentence(rows) & (abs(OFFSETS) <= VETO_REACH)
+        vetoed = (np.isin(keys, self.vetoes)[table.indices[contexts.ids[rows]]] & near).sum(axis=1) > 0
         for row, key in enumerate(map(contexts.keys.__getitem__, rows.tolist())):
             if key in self.labelled:
                 shares[row], vetoed[row] = np.arange(shares.shape[1]) == self.labelled[key], False
