@@ -96,7 +96,7 @@ def bisecting() -> None:
                 speeds.append(slow / quick)
                 values.append(Rows(matrix).e1(ours) / Rows(matrix).e1(theirs))
             print(f"bisection, {kind} {matrix.shape}: {statistics.median(speeds):.1f} times ", end="")
-            print(f"BisectingKMeans's rate, e1 {min(values):.3f} to {max(values):.3f} of its")
+            print(f"BisectingKMeans's rate, e1 {min(values):.4f} to {max(values):.4f} of its")
 
 
 def tagging(scratch: Path) -> None:

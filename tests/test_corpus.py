@@ -162,6 +162,8 @@ def test_a_killed_run_resumes_and_any_number_of_workers_gives_the_same(tmp_path,
         process.communicate(timeout=60)  # the workers share the pipe, so they have stopped too
     kept = Corpora().open("c").counts.files
     assert 0 < kept < 12
+    with pytest.warns(sensownik.SensownikWarning, match="not complete"):
+        hits("zamek", limit=1)
     assert add_corpus("c", tmp_path / "big", workers=2).known == kept
     add_corpus("whole", tmp_path / "big", workers=1)
     resumed, whole = (Corpora().open(name) for name in ("c", "whole"))

@@ -3,18 +3,24 @@
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import sensownik
 from sensownik import Context, Corpora, SensownikError, SensownikWarning, formats
 from sensownik.disambiguation import taught
+from sensownik.induction.clustering import cluster as make_clusters
 from sensownik.induction.examples import example_quality
 from sensownik.induction.gather import analysed
-from sensownik.induction.options import CLASSIFIERS
+from sensownik.induction.options import CLASSIFIERS, PRESETS
+from sensownik.induction.training import Lesson
 from sensownik.wordmodels.classes import Classes
 from sensownik.wordmodels.features import Extractor
+from sensownik.wordnet.names import SenseName, Word
 
 LOCK = "Dozorca wreszcie użył mosiężnego zamku od furtki."
 
@@ -102,6 +108,19 @@ def test_outliers_and_untaught_senses_go_to_the_general_method(zamek, prepared):
     assert decided("Rycerz dzielnie bronił starego zamku kurtki nad rzeką.")[1] == "w2w"
     assert decided("Rycerz dzielnie bronił starego zamku. Kurtki nie miał.")[1] == "word-model"
     assert decided(LOCK, word_confidence=0) == ("zamek-1", "word-model")
+
+
+def test_a_model_does_not_speak_for_uses_that_nobody_has_seen(zamek, home):
+    zamek.label(zamek.clusters()[0].example, "zamek-5")
+    zamek.train()
+    tagger = sensownik.load()
+    for cluster in zamek.clusters():
+        texts = tagger.pipe(each.left + each.word + each.right for each in cluster.examples())
+        share = sum(token.by == "word-model" for text in texts for token in text) / cluster.size
+        assert share > 0.8 if cluster.number == 1 else share < 0.2
+    (home / "words.sqlite").unlink()
+    zamek.train()
+    assert decided(LOCK)[1] == "w2w"
 
 
 def test_a_labelled_context_keeps_its_label_and_a_pin_beats_the_model(zamek, prepared, uses):
@@ -222,6 +241,21 @@ def test_the_tagger_is_an_oracle_that_people_overrule(zamek):
     trained = zamek.train()
     assert (trained.disputed, trained.labels) == (0, 4)
     assert trained.examples["zamek-4"] > 10
+
+
+@given(
+    st.lists(st.text("aż .1|\u00ad\u200b", max_size=12), min_size=2, max_size=8),
+    st.sampled_from(list(PRESETS)),
+)
+def test_any_few_contexts_can_be_clustered_and_learnt_from(tagger, sides, preset):
+    texts = [Context(f"{left} ", "\u00adzamek", f" {right}") for left, right in pairwise(sides)]
+    contexts, classes = analysed(texts, tagger.wordnet), Classes(tagger.wordnet)
+    clustering = make_clusters(contexts, classes, preset, 3, 0)
+    assert sorted(np.concatenate(clustering.members)) == list(range(len(texts)))
+    lesson = Lesson(Word("zamek", "n", "pl"), clustering, contexts.take([0]), [SenseName.own("aa")], classes)
+    verdicts = lesson.model()(Extractor(contexts, classes), np.arange(len(texts)))
+    assert verdicts.shares.sum(axis=1) == pytest.approx(1, abs=1e-4)
+    assert verdicts.confident(0.6)[0]
 
 
 def test_a_good_example_is_a_whole_plain_sentence(tagger):

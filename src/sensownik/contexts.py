@@ -202,6 +202,11 @@ class Tape:
     def readings(self) -> list[Reading]:
         return list(self._numbers)
 
+    @property
+    def bounds(self) -> list[int]:
+        """Where each document begins, and last where the tape ends."""
+        return [*(first for _, first in self.documents), len(self)]
+
     def add(self, sentence: Sentence) -> int:
         """Returns where it begins."""
         first = len(self.ids)
@@ -217,7 +222,7 @@ class Tape:
 
     def contexts(self, positions: Sequence[int]) -> Contexts:
         places = np.array(positions, np.int64)
-        bounds = np.array([*(first for _, first in self.documents), len(self)])
+        bounds = np.array(self.bounds)
         owner = np.searchsorted(bounds, places, "right") - 1
         ids, flags = (
             windows(np.asarray(column), places, bounds[owner], bounds[owner + 1])

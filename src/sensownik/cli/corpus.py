@@ -40,7 +40,10 @@ _VALUES = 8  # of a field, in a listing
 
 def _summary(corpus: Corpus) -> str:
     _, documents, tokens = corpus.counts
-    return f"{counted(tokens, 'token')} in {counted(documents, 'document')} ({corpus.language})"
+    return (
+        f"{counted(tokens, 'token')} in {counted(documents, 'document')} ({corpus.language})"
+        + ", unfinished" * corpus.unfinished.exists()
+    )
 
 
 @app.command()

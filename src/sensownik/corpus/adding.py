@@ -88,6 +88,7 @@ def add_files(
     batches = list(_batches(files, workers))
     total, done = sum(file.size for file in files) or 1, 0
     progress("Analysing", 0)
+    corpus.unfinished.touch()
     results = in_parallel([partial(_analyse, batch, reader, corpus.folder) for batch in batches], workers)
     for batch, (documents, failures) in zip(batches, results, strict=True):
         added.failed += failures.values()
@@ -95,6 +96,7 @@ def add_files(
             _commit(corpus, language, reading, good, documents, added)
         done += sum(file.size for file in batch)
         progress("Analysing", done / total)
+    corpus.unfinished.unlink()
     return added
 
 
@@ -209,8 +211,7 @@ def _flush(tape: Tape, owners: list[int], batch: list[_File], folder: Path) -> l
     shard = secrets.token_hex(8)
     write_shard(folder / shard, tape)
     documents = []
-    stops = [*(first for _, first in tape.documents[1:]), len(tape)]
-    for (sentence, first), stop, number in zip(tape.documents, stops, owners, strict=True):
+    for (sentence, first), stop, number in zip(tape.documents, tape.bounds[1:], owners, strict=True):
         own = sentence.document.name.removeprefix(display_name(batch[number].path)).removeprefix("#")
         name = f"{batch[number].name}#{own}" if own else batch[number].name
         documents.append(_Document(number, name, json.dumps(own_metadata(sentence)), shard, first, stop))

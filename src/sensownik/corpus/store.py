@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 from sensownik.contexts import Source
 from sensownik.corpus.metadata import Wanted, source_filter
 from sensownik.database import Database
-from sensownik.errors import SensownikError
+from sensownik.errors import SensownikError, SensownikWarning
 from sensownik.home import NAME, Home, home_folder
 from sensownik.wordnet import Wordnet
 
@@ -48,6 +49,8 @@ class Corpus:
         self.folder, self.name = folder, folder.name
         self.remedy = f"Remove the corpus and add it again: sensownik corpus remove {self.name}"
         self.catalogue = Database(folder / _CATALOGUE, FORMAT_VERSION, _SCHEMA, self.remedy)
+        self.unfinished = folder / "unfinished"
+        """A file that is there while files are being added, and stays if that is cut short."""
 
     def __repr__(self) -> str:
         return f"Corpus({self.name!r})"
@@ -97,6 +100,12 @@ class Corpus:
         from sensownik.corpus.search import Part
         from sensownik.corpus.shards import Shard
 
+        if self.unfinished.exists():
+            warnings.warn(
+                f"The corpus {self.name} is not complete. Run its corpus add again, or wait for that to end.",
+                SensownikWarning,
+                stacklevel=1,
+            )
         documents = self._documents()
         passes: Callable[[Source], bool] = source_filter([row[0] for row in documents], source, where or {})
         shards: dict[str, list[tuple[int, int, Source]]] = {}

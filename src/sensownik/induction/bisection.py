@@ -32,8 +32,14 @@ class Rows:
     """A matrix whose rows have length one or zero, ready for the kernel."""
 
     def __init__(self, matrix: sparse.csr_array | Array) -> None:
+        if isinstance(matrix, np.ndarray):  # SciPy's own conversion looks for zeros, which is slow
+            size, width = matrix.shape
+            columns = np.tile(np.arange(width, dtype=np.int32), size)
+            matrix = sparse.csr_array(
+                (matrix.ravel(), columns, np.arange(size + 1, dtype=np.int32) * width), matrix.shape
+            )
         self.matrix = matrix = sparse.csr_array(matrix, dtype=np.float32)
-        pulls = matrix @ np.bincount(matrix.indices, matrix.data, matrix.shape[1]).astype(np.float32)
+        pulls = matrix @ (matrix.T @ np.ones(matrix.shape[0])).astype(np.float32)
         indices = matrix.indices.astype(np.int32, copy=False).view(np.uint32)
         self._arrays = matrix.indptr.astype(np.int64), indices, matrix.data, pulls
 

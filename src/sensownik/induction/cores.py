@@ -30,19 +30,22 @@ def spread(clustering: Clustering, answers: Mapping[int, int]) -> Array:
 
 
 def cores(clustering: Clustering, answers: Mapping[int, int]) -> tuple[Array, Array]:
-    """The rows to train on beside the labelled ones, and their classes. Clusters of one sense merge."""
-    classes, typicality = spread(clustering, answers), clustering.typicality
+    """The rows to train on beside the labelled ones, and their classes. Clusters of one sense merge.
+
+    A cluster with no label counts as outliers, so that the model abstains on uses that nobody has looked at.
+    """
+    classes, typicality = np.maximum(spread(clustering, answers), OUTLIERS), clustering.typicality
     if clustering.preset == "paper":
-        sizes = np.bincount(classes - UNKNOWN)[classes - UNKNOWN]
-        from_centre = np.rint((1 - ranks_within(typicality, classes - UNKNOWN)) * sizes)
+        sizes = np.bincount(classes - OUTLIERS)[classes - OUTLIERS]
+        from_centre = np.rint((1 - ranks_within(typicality, classes - OUTLIERS)) * sizes)
         kept = (classes >= 0) & (from_centre < np.minimum(_PAPER_CORE, 2 * sizes / 3))
-        rejected = np.flatnonzero(~kept & (classes != UNKNOWN))
+        rejected = np.flatnonzero(~kept)
         # Those marked as outliers come first, the most typical first, and then those farthest from a centre.
         order = np.where(classes == OUTLIERS, -typicality, typicality)[rejected]
         outliers = rejected[np.argsort(order, kind="stable")[:_PAPER_OUTLIERS]]
     else:
-        kept = (classes != UNKNOWN) & (typicality > _FRINGE)
-        outliers = np.flatnonzero((classes != UNKNOWN) & (typicality <= _FARTHEST))
+        kept = typicality > _FRINGE
+        outliers = np.flatnonzero(typicality <= _FARTHEST)
     classes[outliers], kept[outliers] = OUTLIERS, True
     kept[list(answers)] = False
     rows = np.flatnonzero(kept)

@@ -1,9 +1,11 @@
 """Collects a word's contexts, and drops those that are of no use."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from sensownik.contexts import Context, Contexts, Tape
 from sensownik.corpus import Corpus
 from sensownik.corpus.metadata import Wanted
 from sensownik.corpus.search import Part
-from sensownik.document import Document, Given, Reading, Sentence, anchor, around
+from sensownik.document import Document, Given, Reading, Sentence, around
 from sensownik.errors import SensownikError
 from sensownik.induction.options import CONTEXTS
 from sensownik.progress import silent
@@ -147,10 +149,11 @@ def analysed(contexts: Sequence[Context], wordnet: Wordnet) -> Contexts:
     """Contexts that are known only as text. Where no analyser reads the language, a form is its own lemma."""
     language, tape, places = language_for(wordnet), Tape(), []
     if language.reads_raw_text:
-        raw = (around("", each.left, each.word, each.right, Given()) for each in contexts)
-        for sentence in (anchor(sentence) for batch in language.analyse(raw) for sentence in batch):
-            first = tape.add(sentence)
-            places += [first + position for position in sentence.given or ()]
+        raw = [around("", each.left, each.word, each.right, Given()) for each in contexts]
+        for sentence in chain.from_iterable(language.analyse(raw)):
+            tape.add(sentence)
+        for one, (first, stop) in zip(raw, pairwise(tape.bounds), strict=True):
+            places.append(max(bisect_right(tape.starts, one.document.given[0][0], first, stop) - 1, first))
     else:
         for context in contexts:
             sentence, left = Sentence(Document("")), re.findall(_TOKEN, context.left)

@@ -9,6 +9,7 @@ import numpy as np
 from sensownik.arrays import Array
 from sensownik.contexts import REACH, Contexts, Tape
 from sensownik.document import POS_OF_UPOS, Document, Sentence, anchor
+from sensownik.errors import SensownikError
 from sensownik.evaluation import Gold, Instance, read_gold
 from sensownik.labels.label import tidy, wordnet_sense
 from sensownik.text import language_for
@@ -43,6 +44,8 @@ def gold_contexts(gold: Gold, wordnet: Wordnet) -> Contexts:
         first = tape.add(sentence)
         for position in sentence.given or ():
             places[sentence, position] = places[sentence.document, None] = first + position
+    if lost := [instance.id for instance in gold.instances if instance.place not in places]:
+        raise SensownikError(f"The word of the instance {lost[0]} is no token. Mend it.")
     return tape.contexts([places[instance.place] for instance in gold.instances])
 
 

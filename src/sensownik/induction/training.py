@@ -8,7 +8,7 @@ import scipy.sparse as sparse
 
 from sensownik.arrays import Array
 from sensownik.contexts import Contexts
-from sensownik.induction.classifiers import fit
+from sensownik.induction.classifiers import fit, linear
 from sensownik.induction.clustering import Clustering
 from sensownik.induction.cores import OUTLIERS, cores
 from sensownik.induction.options import AUTO, PRESETS
@@ -51,7 +51,7 @@ class Lesson:
         classes: Classes,
     ) -> None:
         """`verdicts` has the sense of each labelled context, or None for an outlier."""
-        self._word, self._classes = word, classes
+        self._word, self._classes, self._clustered = word, classes, clustering is not None
         self.preset = clustering.preset if clustering else "default"
         self.senses = sorted({sense.identity: sense for sense in verdicts if sense}.values())
         numbers = {sense.identity: number for number, sense in enumerate(self.senses)}
@@ -80,11 +80,14 @@ class Lesson:
         choices = choose(*data) if classifier == AUTO else [Choice(classifier)]
         counts = np.bincount(self._present[self._answers], minlength=len(self.senses) + 1).tolist()
         about = {"preset": self.preset, "classifier": " + ".join(map(str, choices)), "examples": counts}
+        predictors, present = [fit(name, *data, **parameters) for name, parameters in choices], self._present
+        if len(present) == 1 and not self._clustered:  # a few labels of one sense say nothing of other uses
+            predictors, present = [linear(np.zeros((self._matrix.shape[1], 2)), np.zeros(2))], np.arange(2)
         return WordModel(
             self.senses,
             self._features,
-            [fit(name, *data, **parameters) for name, parameters in choices],
-            self._present,
+            predictors,
+            present,
             hashes(() if self.preset == "paper" else self._vetoes()),
             self._labelled,
             about | {"labels": len(self._labelled)},

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from sensownik.contexts import Context
+from sensownik.contexts import Context, letters
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Sense, Wordnet, find_senses
 from sensownik.wordnet.names import SenseName, Word
@@ -34,6 +34,12 @@ class Label:
     settles: bool = False
     """It overrules the labels of the context that were made before it."""
     made: str = field(default_factory=stamp)
+
+    def __post_init__(self) -> None:
+        if not letters(self.context.word):
+            raise SensownikError(
+                f"The word of a context is {self.context.word!r}. Give the form that is used."
+            )
 
     @property
     def sense(self) -> SenseName | None:
@@ -69,7 +75,9 @@ def author_name(author: str | None) -> str:
     except (KeyError, OSError):
         name = ""
     if not tidy(name).isprintable() or not 0 < len(tidy(name)) <= MAX_NAME:
-        raise SensownikError("A label records who made it. Give your name with --author.")
+        raise SensownikError(
+            f"{name!r} cannot name an author. Give 1 to {MAX_NAME} plain characters with --author."
+        )
     return tidy(name)
 
 
