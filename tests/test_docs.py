@@ -22,6 +22,14 @@ def test_the_python_example_runs(page, starter_home, tmp_path, monkeypatch, caps
     assert "zamek zamek-3 [(Sense('zamek-3')" in capsys.readouterr().out
 
 
+def test_the_example_of_teaching_a_word_runs(starter, prepared, monkeypatch, capsys):
+    monkeypatch.chdir(prepared)
+    code = re.findall(r"```python\n(.*?)```", (ROOT / "docs/library.md").read_text("utf-8"), re.DOTALL)[1]
+    exec(code, {"input": lambda _: "zamek-2"})
+    assert "labels=12" in capsys.readouterr().out
+    assert sensownik.load()("Król mieszkał w starym zamku na wzgórzu.")[4].sense.name == "zamek-2"
+
+
 def test_the_settings_example_loads(starter_home, tmp_path):
     (tmp_path / "mine.toml").write_text(example("docs/pagerank.md", "toml"), "utf-8")
     tagger = sensownik.load(home=starter_home, settings=tmp_path / "mine.toml")

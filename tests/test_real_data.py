@@ -3,6 +3,7 @@
 import gzip
 import re
 import runpy
+import shlex
 from pathlib import Path
 
 import pytest
@@ -105,3 +106,29 @@ def test_a_real_treebank_keeps_every_annotation(tagger, polish_data):
     without = re.sub(r"\|Sense=.*|# wordnet = plwordnet\n", "", re.sub(r"\tSense=.*", "\t_", output))
     assert output.count("Sense=") > 3000
     assert without.splitlines() == gzip.decompress(path.read_bytes()).decode().splitlines()
+
+
+def test_the_walk_through_and_the_polish_experiment(home_with_plwordnet, polish_data, home, run):
+    (home / "wordnets").mkdir(parents=True)
+    (home / "wordnets" / "plwordnet").symlink_to(home_with_plwordnet / "wordnets" / "plwordnet")
+    run("wordnet", "use", "plwordnet")
+    root, blind = Path(__file__).parents[1], polish_data / "thirteen-words-blind.tsv"
+    page = (
+        (root / "docs" / "lexcsd.md").read_text("utf-8").replace("$SENSOWNIK_DATA", str(polish_data.parent))
+    )
+    add, induce, label, train, tag = (
+        shlex.split(line)[1:] for line in re.findall("(?m)^sensownik .*", page)[:5]
+    )
+    assert "1,293 documents" in run(*add).stdout
+    assert "in 14 clusters" in run(*induce, "--exclude", blind).stdout
+    locks = ["klucz" in cluster.collocates for cluster in sensownik.study("zamek").clusters()]
+    assert "14 of 14" in run(*label, input="\n".join("2" if lock else "1" for lock in locks)).stdout
+    assert run(*train).returncode == 0
+    assert re.search(r"zamku .* zamek-2 .* word-model", run(*tag).stdout)
+
+    labels = root / "benchmarks" / "data" / "thirteen-words-labels.tsv"
+    report = sensownik.experiment(
+        polish_data / "thirteen-words-dev.tsv", corpus="pl", labels=labels, exclude=blind, tables=[3]
+    )
+    average = report["tables"]["3"]["w. avg."]
+    assert average["default"] > average["MFB"] + 5

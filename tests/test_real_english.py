@@ -80,3 +80,12 @@ def test_sense_keys_numbers_and_counts_are_princetons(data):
     lines = map(str.split, (data / "wordnet30" / "index.sense").read_text().splitlines())
     expected = {key: (int(number), int(count)) for key, _, number, count in lines}
     assert {key: (unit.number, unit.frequency) for key, unit in units.items()} == expected
+
+
+def test_two_labels_a_sense_beat_the_most_frequent_sense_by_ten_points(data):
+    sensownik.add_wordnet(data / "wordnet30")
+    report = sensownik.experiment(data / "lexical-sample", tables=[3])
+    labels = {word: facts["default labels"] for word, facts in report["lexcsd"].items()}
+    assert labels == {"line": 12, "interest": 12, "hard": 6}
+    mean = report["tables"]["3"]["mean of words"]
+    assert mean["default, all"] > mean["MFB"] + 10
