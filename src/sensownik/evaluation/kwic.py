@@ -6,18 +6,17 @@ from sensownik.evaluation.gold import Gold
 from sensownik.tables import cell, header_naming, records
 from sensownik.wordnet.store import PARTS_OF_SPEECH
 
-HEADER = header_naming("left", "word|keyword|kwic", "right")
+_CONTEXT = ("left", "word|keyword|kwic", "right")
+HEADER, _LABELLED = header_naming(*_CONTEXT), header_naming(*_CONTEXT, "sense|synset|label")
 _SYNONYMS = {"keyword": "word", "kwic": "word", "label": "sense"}
 _NEEDS = "left, word, right, and sense or synset"
 
 
 def add_table(gold: Gold, text: str, name: str) -> None:
-    for line, row in records(text, name, HEADER, _NEEDS, _SYNONYMS):
+    for line, row in records(text, name, _LABELLED if gold.labelled else HEADER, _NEEDS, _SYNONYMS):
         id_, lemma, pos, synset, sense = (
             cell(row, each) for each in ("id", "lemma", "pos", "synset", "sense")
         )
-        if gold.labelled and not {"sense", "synset"} & set(row):
-            raise SensownikError(f"{name}: the columns must include {_NEEDS}. Mend the table.")
         if not cell(row, "word"):
             raise SensownikError(f"{name}, line {line}: the word is missing. Mend the table.")
         if pos.lower() not in ("", *PARTS_OF_SPEECH):
