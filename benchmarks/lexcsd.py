@@ -128,8 +128,7 @@ def main() -> None:
         if "plwordnet" not in sensownik.Catalog().names():
             sensownik.add_wordnet(polish_data() / "plwordnet.xml.gz")
         sensownik.Catalog().use("plwordnet")
-        if not {"pl", "large"} <= set(sensownik.Corpora().names()):
-            adding(scratch)
+        adding(scratch)
         searching()
         inducing()
         bisecting()

@@ -174,10 +174,10 @@ def test_a_table_as_people_make_it(zamek, tmp_path):
     with pytest.raises(SensownikError, match=r"mine\.csv, line 3: 'zamek-9' is no sense"):
         sensownik.import_labels(file)
     sensownik.export_labels(file, replace=True)
-    file.write_text(file.read_text("utf-8").replace('"zamek-1"', '"zamek-2"'), "utf-8")
-    with pytest.raises(SensownikError, match="its ids are those of zamek-1"):
-        sensownik.import_labels(file)
-    assert len(zamek.labels()) == 1
+    assert sensownik.import_labels(file).known == 1
+    file.write_text(file.read_text("utf-8").replace('"zamek-1"', '"zamek-2"', 1), "utf-8")
+    assert sensownik.import_labels(file).added == 1
+    assert [label.sense.synset for label in zamek.labels()] == ["zamek-w-drzwiach"]
 
 
 def test_another_wordnet_reinterprets_nothing_until_one_step_maps_it(zamek, tmp_path, run):
@@ -190,6 +190,7 @@ def test_another_wordnet_reinterprets_nothing_until_one_step_maps_it(zamek, tmp_
     assert "lacks the senses of 3 labels" in run("wordnet", "use", "big").stderr
     with pytest.raises(SensownikError, match="labels map"):
         big.train()
+    assert "zamek-1 of starter" in run("induce", "zamek", "--clusters", "1").stdout
     result = run("labels", "map", input="2\n")
     assert (result.returncode, "The most alike is zamek-2." in result.stdout) == (1, True)
     assert {label.sense.wordnet for label in big.labels()} == {"starter"}
@@ -212,10 +213,13 @@ def test_a_rebuilt_wordnet_keeps_labels_and_a_changed_sense_is_noticed(starter, 
     first, second = study.senses()[:2]
     study.label(A, first)
     study.label(B, second)
+    sensownik.export_labels(tmp_path / "before.tsv")
     renumbered = (samples / "mini.xml").read_text("utf-8").replace('variant="1"', 'variant="9"')
     (tmp_path / "w.xml").write_text(renumbered, "utf-8")
     sensownik.add_wordnet(tmp_path / "w.xml", name="w", replace=True)
     assert set(sensownik.study("zamek").train().examples) == {"zamek-9", second.name, "outlier"}
+    assert Labels().select()[0].name == "zamek-9"
+    assert sensownik.import_labels(tmp_path / "before.tsv") == (0, 2, 0)
     sensownik.add_wordnet(tmp_path / "w.xml", name="copy")
     assert [target.name for _, target in sensownik.map_labels({})] == ["zamek-9", second.name]
     wordnet(tmp_path, "copy", ("x", "zamek-9", ""), ("y", "zamek-2", ""))

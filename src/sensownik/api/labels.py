@@ -13,7 +13,6 @@ from sensownik.formats.inputs import check_options, display_name
 from sensownik.home import Home
 from sensownik.induction.options import MAX_CONTEXTS
 from sensownik.labels import Label, Labels, Verdict, exchange, mapping
-from sensownik.wordnet import Catalog
 from sensownik.wordnet.names import Word
 
 
@@ -86,9 +85,8 @@ def map_labels(
 
     A sense that kept its ids needs no entry. Any other goes to `ask`, and with no answer nothing moves.
     """
-    opened, store, catalog = open_wordnet(wordnet, home=home), Labels(home), Catalog(home)
-    installed = cache(lambda name: catalog.open(name) if name in catalog.names() else None)
-    moves = mapping.moves(store.select(lemmas), opened, installed, own=True)
+    opened, store = open_wordnet(wordnet, home=home), Labels(home)
+    moves = mapping.moves(store.select(lemmas), opened, store.wordnets(), own=True)
     targets = list(mapping.decide(moves, senses, own, ask, opened))
     mapping.apply(store, targets, opened, author)
     return targets

@@ -13,9 +13,11 @@ from sensownik.contexts import Context
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
 from sensownik.induction import options
+from sensownik.wordnet import Wordnet
 
 if TYPE_CHECKING:
-    from sensownik.induction.study import Cluster, Study
+    from sensownik.induction.results import Cluster
+    from sensownik.induction.study import Study
 
 Lemmas = Annotated[list[str], typer.Argument(metavar="LEMMA...", help="Put a multiword unit in quotes.")]
 ClustersOption = Annotated[
@@ -56,10 +58,10 @@ def clipped(context: Context, side: int) -> str:
     return str(Context(left, context.word, right))
 
 
-def _listing(clusters: Sequence["Cluster"]) -> list[str]:
+def _listing(clusters: Sequence["Cluster"], wordnet: Wordnet) -> list[str]:
     lines = []
     for cluster in clusters:
-        names = dict.fromkeys(label.name for label in cluster.labels if label.name != "skip")
+        names = dict.fromkeys(label.shown_in(wordnet) for label in cluster.labels if label.name != "skip")
         remarks = "; ".join(filter(None, (cluster.note, ", ".join(names))))
         words = f": {', '.join(cluster.collocates)}" * bool(cluster.collocates)
         lines.append(
@@ -98,7 +100,7 @@ def induce(
     def job(study: "Study") -> list[str]:
         if next_round:
             found = study.next_round(clusters, seed=seed)
-            return [f"{study.word}: {counted(len(found), 'new cluster')}", *_listing(found)]
+            return [f"{study.word}: {counted(len(found), 'new cluster')}", *_listing(found, study.wordnet)]
         induced = study.induce(
             preset=preset,
             clusters=clusters,
@@ -111,7 +113,10 @@ def induce(
         uses = counted(sum(cluster.size for cluster in induced.clusters), "use")
         dropped = ", ".join(f"{count:,} {reason}" for reason, count in induced.dropped.items())
         heading = f"{study.word}: {uses} in {counted(len(induced.clusters), 'cluster')}"
-        return [heading + f". Left out: {dropped}" * bool(dropped), *_listing(induced.clusters)]
+        return [
+            heading + f". Left out: {dropped}" * bool(dropped),
+            *_listing(induced.clusters, study.wordnet),
+        ]
 
     _for_each(lemmas, pos, wordnet, corpus, job)
     say(f"Next: sensownik label {typed(lemmas[0])}")

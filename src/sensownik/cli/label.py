@@ -23,11 +23,12 @@ from sensownik.cli.terminal import (
     typed,
 )
 from sensownik.errors import SensownikError
-from sensownik.labels import SKIP, Label, Labels
+from sensownik.labels import SKIP, Label, Labels, mapping
 from sensownik.wordnet import Sense, Wordnet, describe, summarise
 
 if TYPE_CHECKING:
-    from sensownik.induction.study import Cluster, Study
+    from sensownik.induction.results import Cluster
+    from sensownik.induction.study import Study
 
 _KEYS = (
     "A number or name gives that sense.  o: outliers  s: skip  m: another example  u: undo  q: quit",
@@ -71,8 +72,14 @@ def label(
     clusters = study.clusters()
     done = sum(any(each.verdict != SKIP for each in cluster.labels) for cluster in clusters)
     show(f"{done} of {counted(len(clusters), 'cluster')} labelled.")
+    advise_mapping(study.wordnet)
     if done:
         say(f"Next: sensownik train {typed(study.word.lemma)}")
+
+
+def advise_mapping(wordnet: Wordnet) -> None:
+    if count := sum(move.labels for move in mapping.moves(Labels().of(), wordnet, lambda _: None)):
+        say(f"{wordnet.name} lacks the senses of {counted(count, 'label')}. Run: sensownik labels map")
 
 
 def show_senses(senses: Sequence[Sense], wordnet: Wordnet) -> None:
@@ -130,7 +137,7 @@ class _Interview:
         facts = [
             counted(cluster.size, "use"),
             cluster.note,
-            *(f"was {each.name}" for each in own if each.verdict != SKIP),
+            *(f"was {each.shown_in(self._study.wordnet)}" for each in own if each.verdict != SKIP),
         ]
         show("", f"Cluster {cluster.number} ({place + 1} of {total}): {', '.join(filter(None, facts))}")
         show(*[f"  with: {', '.join(cluster.collocates)}"] * bool(cluster.collocates))

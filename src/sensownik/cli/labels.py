@@ -10,7 +10,7 @@ import typer
 
 from sensownik import api
 from sensownik.cli.induce import clipped
-from sensownik.cli.label import show_senses
+from sensownik.cli.label import advise_mapping, show_senses
 from sensownik.cli.options import pairs
 from sensownik.cli.terminal import AuthorOption, WordnetOption, ask, counted, say, show, show_context, typed
 from sensownik.errors import SensownikError
@@ -19,7 +19,6 @@ from sensownik.labels import SKIP, Label, Labels, Verdict, exchange, mapping
 from sensownik.labels.agreement import agreement, outcome, paired, settlement
 from sensownik.labels.label import known_senses, read_verdict
 from sensownik.tables import table_rows
-from sensownik.wordnet import Wordnet
 
 app = typer.Typer(no_args_is_help=True, help="List, undo, exchange, compare and map labels.")
 
@@ -98,11 +97,6 @@ def import_(
     advise_mapping(api.open_wordnet(wordnet))
 
 
-def advise_mapping(wordnet: Wordnet) -> None:
-    if count := sum(move.labels for move in mapping.moves(Labels().of(), wordnet, lambda _: None)):
-        say(f"{wordnet.name} lacks the senses of {counted(count, 'label')}. Run: sensownik labels map")
-
-
 @app.command()
 def compare(
     first: Annotated[str, typer.Argument(help="An author, or a file of labels.")],
@@ -125,6 +119,9 @@ def compare(
     both = paired(labels(first), labels(second))
     if not both:
         raise SensownikError(f"{first} and {second} have labelled no context in common.")
+    for a, b in ((one.sense, other.sense) for one, other in both):
+        if a and b and a.wordnet != b.wordnet and not (a.is_own or b.is_own):
+            raise SensownikError(f"{a} cannot be compared with {b}. Import both sets, and run labels map.")
     rows, weighted = [], []
     for word in sorted({one.word for one, _ in both}):
         contexts, agreed, kappa = agreement([pair for pair in both if pair[0].word == word])
@@ -173,6 +170,8 @@ def settle(
     else:
         opened, settled, word = api.open_wordnet(wordnet), 0, None
         for own in outcome(store.select(lemmas or ())).disputed:
+            if own[0].word.language != opened.info["language"]:
+                continue
             mapping.require_mapped(own, opened)
             senses = known_senses(own[0].word, store.of(own[0].word), opened)
             if word != own[0].word:

@@ -58,7 +58,7 @@ def show_context(context: Context, remark: str) -> None:
 def ask(prompt: str) -> str | None:
     """A line of input, or None at its end."""
     try:
-        answer = input(prompt).removeprefix("\ufeff").strip()
+        answer = input(prompt).encode().decode("utf-8-sig").strip()
     except EOFError:
         answer = None
     except UnicodeError as error:

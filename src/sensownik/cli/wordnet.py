@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sensownik.api import FIRST_WORDNET, add_wordnet, open_wordnet
-from sensownik.cli.labels import advise_mapping
+from sensownik.cli.label import advise_mapping
 from sensownik.cli.terminal import say, showing_progress
 from sensownik.errors import SensownikError
 from sensownik.formats.table import printable

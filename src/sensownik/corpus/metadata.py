@@ -40,7 +40,8 @@ def _iso_date(text: str) -> str | None:
 def checked(metadata: Mapping[str, object], place: str = "") -> dict[str, str]:
     """Lower-case fields, no empty values, and the date in the one form that sorts."""
     clean = {
-        _folded(key): unicodedata.normalize("NFC", str(value).strip()) for key, value in metadata.items()
+        _folded(key): unicodedata.normalize("NFC", str(value).strip().encode(errors="replace").decode())
+        for key, value in metadata.items()
     }
     if date := clean.get("date"):
         if (iso := _iso_date(date)) is None:

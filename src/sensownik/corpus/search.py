@@ -71,6 +71,8 @@ def concordance(parts: Iterable[Part], query: str, by: str | None, limit: int | 
         raise SensownikError(f"There is no search by {by!r}. Use lemma or form.")
     if not (words := search_key(query).split()) or len(query) > MAX_QUERY or len(words) > MAX_PHRASE:
         raise SensownikError(f"Search for 1 to {MAX_PHRASE} words, of at most {MAX_QUERY} characters in all.")
+    if not "".join(words).isprintable():
+        raise SensownikError(f"The query {query!r} is not plain text. Set the terminal to UTF-8.")
     found = Concordance()
     for part in parts:
         runs = _runs(part, words[0], _KEYS[by])

@@ -1,11 +1,10 @@
 """The work on one word, from clusters through labels to its model."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sensownik.arrays import Array
 from sensownik.contexts import Context, Contexts
 from sensownik.corpus import Corpora
 from sensownik.corpus.metadata import Wanted
@@ -16,9 +15,18 @@ from sensownik.induction import options
 from sensownik.induction.clustering import Clustering, cluster
 from sensownik.induction.cores import OUTLIERS
 from sensownik.induction.overview import digest
+from sensownik.induction.results import Cluster, Induced, Trained
 from sensownik.labels import OUTLIER, SKIP, Label, Labels
 from sensownik.labels.agreement import outcome
-from sensownik.labels.label import author_name, known_senses, new_sense, read_sense, read_verdict, tidy
+from sensownik.labels.label import (
+    author_name,
+    known_senses,
+    new_sense,
+    read_sense,
+    read_verdict,
+    renumbered,
+    tidy,
+)
 from sensownik.labels.mapping import require_mapped
 from sensownik.progress import Progress
 from sensownik.wordmodels.classes import Classes
@@ -30,57 +38,6 @@ if TYPE_CHECKING:
     from sensownik.induction.oracles import Oracle
 
 # Each step imports what it alone needs: together they take seconds to load.
-
-
-@dataclass(frozen=True)
-class Cluster:
-    number: int
-    """From 1. It changes with each `induce`, and no label depends on it."""
-    size: int
-    collocates: list[str]
-    note: str
-    """Why a later round asks about it."""
-    labels: list[Label]
-    """Those that stand on its contexts, by anyone."""
-    _contexts: Contexts = field(repr=False)
-    _rows: Array = field(repr=False)
-
-    def examples(self) -> Iterator[Context]:
-        """All its contexts, the best example first."""
-        return map(self._contexts.__getitem__, self._rows.tolist())
-
-    @property
-    def example(self) -> Context:
-        return next(self.examples())
-
-    def questions(self, author: str) -> Iterator[Context]:
-        """The examples to ask `author` about: first any with a label, and none that they have skipped."""
-        skipped = {each.context.key for each in self.labels if (each.author, each.verdict) == (author, SKIP)}
-        labelled = {each.context.key for each in self.labels if each.verdict != SKIP and not each.automatic}
-        keys = self._contexts.keys
-        rows = sorted(self._rows.tolist(), key=lambda row: keys[row] not in labelled)
-        return (self._contexts[row] for row in rows if keys[row] not in skipped)
-
-    def is_open(self, author: str) -> bool:
-        return not any(label.author == author and label.verdict != SKIP for label in self.labels)
-
-
-@dataclass(frozen=True)
-class Induced:
-    clusters: list[Cluster]
-    found: int
-    dropped: Mapping[str, int]
-    """How many of the uses found were left out, by the reason."""
-
-
-@dataclass(frozen=True)
-class Trained:
-    classifier: str
-    labels: int
-    examples: dict[str, int]
-    """How many contexts it learnt each sense from, and the outlier class."""
-    disputed: int
-    """Contexts that were left out, as their authors disagree."""
 
 
 class Study:
@@ -107,7 +64,7 @@ class Study:
         return author_name(self._author)
 
     def labels(self) -> list[Label]:
-        return self._labels.of(self.word)
+        return renumbered(self._labels.of(self.word), {self.wordnet.name: self.wordnet}.get)
 
     def senses(self) -> list[Sense]:
         """The wordnet's, and then those that labels have named."""
@@ -134,6 +91,7 @@ class Study:
         corpus = Corpora(self._home).open(self._corpus)
         gathered = from_corpus(self.word, corpus, self.wordnet, source, where, most, seed)
         gathered.clean()
+        gathered.require_some(self.word)
         keys = set(gathered.contexts.keys)
         if absent := [
             label.context for label in outcome(self.labels()).decided if label.context.key not in keys
@@ -143,7 +101,7 @@ class Study:
             from sensownik.induction.gold import excluded_contexts, within_any
 
             gathered.drop("excluded", within_any(gathered.contexts, excluded_contexts(paths, self.wordnet)))
-        gathered.require_some(self.word)
+            gathered.require_some(self.word)
         self._progress(f"Clustering the uses of {self.word.lemma}", None)
         clustering = cluster(gathered.contexts, self._classes, preset, count, seed)
         self._store.save(CLUSTERS, self.word, clustering.pack())

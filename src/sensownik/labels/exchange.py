@@ -30,7 +30,7 @@ from sensownik.wordnet import Wordnet
 from sensownik.wordnet.names import OWN, SenseName, Word
 from sensownik.wordnet.store import PARTS_OF_SPEECH, fold
 
-_COLUMNS = ("lemma", "pos", "language", "sense", "wordnet", "unit", "synset", "author", "role", "made")
+_COLUMNS = ("lemma", "pos", "language", "sense", "was", "wordnet", "unit", "synset", "author", "role", "made")
 _PLACE = ("key", "source", "start")
 _TEXT = ("left", "word", "right", "gloss")
 _ROLES = {"": (False, False), "automatic": (True, False), "settles": (False, True)}
@@ -58,7 +58,7 @@ def as_table(labels: Iterable[Label], separator: str, text: bool = True) -> str:
         context, verdict = label.context, label.verdict
         sense = SenseName("", "", "", verdict) if isinstance(verdict, str) else verdict
         role = "settles" if label.settles else "automatic" if label.automatic else ""
-        cells = [*label.word, sense.name, *sense.identity, label.author, role, label.made]
+        cells = [*label.word, sense.name, sense.name, *sense.identity, label.author, role, label.made]
         cells += [context.key, context.source.name, str(context.start)]
         cells += [context.left, context.word, context.right, sense.gloss]
         writer.writerow("'" * bool(_FORMULA.match(each)) + each for each in cells[: len(columns)])
@@ -76,7 +76,7 @@ def read_table(
             key: value[1:] if value[:1] == "'" and _FORMULA.match(value) else value
             for key, value in row.items()
         }
-        if not (cell(row, "sense") or cell(row, "synset") or cell(row, "unit")):
+        if not (cell(row, "sense") or (cell(row, "synset") and "was" not in row)):
             continue  # a row that nobody has labelled
         try:
             word = _word(row, wordnet)
@@ -141,33 +141,30 @@ def _context(row: Mapping[str, str], word: Word, find: Finder) -> Context:
 
 
 def _verdict(row: Mapping[str, str], word: Word, wordnet: Wordnet) -> Verdict:
+    """A row as it was exported goes by its ids. One whose sense was edited goes by that name."""
     name, source, unit, synset, gloss = (
         cell(row, each) for each in ("sense", "wordnet", "unit", "synset", "gloss")
     )
     if name.lower() in (OUTLIER, SKIP):
         return name.lower()
-    if source.lower() == OWN:
-        return SenseName.own(name, gloss) if name == unit else new_sense(name, gloss, word, wordnet)
-    if source not in ("", wordnet.name):
-        if not (unit and synset):
-            raise SensownikError(f"The sense is of the wordnet {source}. Pass --wordnet {source}.")
-        return SenseName(source, unit, synset, name, gloss)
-    named = wordnet_sense(name, word, wordnet)
-    if source and unit and synset:
+    edited = "was" in row and cell(row, "was") != name
+    if source and unit and synset and "was" in row and not edited:
         stored = SenseName(source, unit, synset, name, gloss)
-        if not (sense := stored.resolve(word, wordnet)):
-            return stored  # of an earlier build, which `labels map` deals with
-    else:
-        sense = wordnet_sense(synset, word, wordnet) if synset else named
+        return SenseName.of(same, wordnet) if (same := stored.resolve(word, wordnet)) else stored
+    if source.lower() not in ("", OWN, wordnet.name.lower()):
+        raise SensownikError(f"The sense is of the wordnet {source}. Pass --wordnet {source}.")
+    reference = name if edited else synset or name
+    sense = wordnet_sense(reference, word, wordnet)
+    if sense is None and source.lower() == OWN:
+        return new_sense(name, "" if edited else gloss, word, wordnet)
     if sense is None:
         raise SensownikError(
-            f"{synset or name!r} is no sense of {word} in {wordnet.name}. Correct it, choose another "
-            f"--wordnet, or put {OWN} in a column wordnet for a sense of your own."
+            f"{reference!r} is no sense of {word} in {wordnet.name}. Correct it, choose another --wordnet, "
+            f"or put {OWN} in a column wordnet for a sense of your own."
         )
-    if name and named != sense:
+    if name and wordnet_sense(name, word, wordnet) != sense:
         raise SensownikError(
-            f"The sense is {name}, but its ids are those of {sense.name}. Empty the cell sense to go by the "
-            "ids, or the cells unit and synset to go by the name."
+            f"The sense is {name}, but the synset is that of {sense.name}. Empty one of the two."
         )
     return SenseName.of(sense, wordnet)
 

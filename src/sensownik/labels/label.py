@@ -3,9 +3,10 @@
 import getpass
 import os
 import unicodedata
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cache
 
 from sensownik.contexts import Context, letters
 from sensownik.errors import SensownikError
@@ -59,9 +60,24 @@ class Label:
         """A later label takes the place of one with the same."""
         return self.word, self.context.key, self.author, self.settles
 
+    def shown_in(self, wordnet: Wordnet) -> str:
+        """A bare name would be taken for a sense of `wordnet`, so another's says whose it is."""
+        return str(self.verdict) if self.is_foreign(wordnet) else self.name
+
     def is_foreign(self, wordnet: Wordnet) -> bool:
         """It names a sense of another wordnet, or one that this wordnet has lost."""
         return self.sense is not None and self.sense.resolve(self.word, wordnet) is None
+
+
+def renumbered(labels: Iterable[Label], wordnet_named: Callable[[str], Wordnet | None]) -> list[Label]:
+    """With the names that their senses have now, as a rebuilt wordnet may number them anew."""
+
+    @cache
+    def current(word: Word, name: SenseName) -> SenseName:
+        sense = (wordnet := wordnet_named(name.wordnet)) and name.resolve(word, wordnet)
+        return name._replace(name=sense.name) if sense else name
+
+    return [replace(each, verdict=current(each.word, each.sense)) if each.sense else each for each in labels]
 
 
 def tidy(text: str) -> str:

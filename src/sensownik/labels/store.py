@@ -1,6 +1,7 @@
 """Labels in SQLite. Rows are only ever added: undoing a change marks it, and brings back what it hid."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from sensownik.contexts import Context, Source
@@ -8,7 +9,8 @@ from sensownik.database import Database
 from sensownik.errors import SensownikError
 from sensownik.home import Home, home_folder
 from sensownik.labels.agreement import outcome, settlement
-from sensownik.labels.label import Label, author_name, stamp, tidy
+from sensownik.labels.label import Label, author_name, renumbered, stamp, tidy
+from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.names import SenseName, Word
 
 FORMAT_VERSION = 1
@@ -42,6 +44,11 @@ class Labels:
     def __init__(self, home: Home = None) -> None:
         remedy = "Keep the file. Restore a copy of it, or move it away and import an export."
         self._database = Database(home_folder(home) / "labels.sqlite", FORMAT_VERSION, _SCHEMA, remedy)
+        self._catalog = Catalog(home)
+
+    def wordnets(self) -> Callable[[str], Wordnet | None]:
+        """Opens the wordnets that labels name, each once, if they are still installed."""
+        return cache(lambda name: self._catalog.open(name) if name in self._catalog.names() else None)
 
     def words(self) -> list[Word]:
         with self._database.reading() as db:
@@ -76,11 +83,8 @@ class Labels:
             raise SensownikError(
                 f"No label is by {by!r}. The authors are: {', '.join(sorted(authors)) or 'none'}."
             )
-        return [
-            label
-            for label in labels
-            if (not wanted or label.word.lemma.casefold() in wanted) and by in (None, label.author)
-        ]
+        labels = [each for each in labels if not wanted or each.word.lemma.casefold() in wanted]
+        return renumbered((each for each in labels if by in (None, each.author)), self.wordnets())
 
     def settle(self, lemmas: Sequence[str], prefer: str, author: str | None = None) -> int:
         """Decide each disagreement in which `prefer` has a label by that label. Returns how many."""
