@@ -216,6 +216,23 @@ def test_a_reflexive_verb_and_a_multiword_have_uses_of_their_own(home, tmp_path)
         assert [str(each.example) for each in sensownik.study(lemma).induce().clusters] == [example]
 
 
+def test_a_language_with_no_analyser_works_from_conllu(tmp_path, uses, tagger):
+    (tmp_path / "w.toml").write_text('[synsets.a]\npos = "n"\nunits = ["zamek-1"]\ngloss = "hrad"')
+    tagged = tagger.pipe("".join(row[1:]) for row in uses[:90])
+    sensownik.write(
+        (each for text in tagged for each in text.sentences), tagger.wordnet, tmp_path / "c.conllu"
+    )
+    sensownik.add_wordnet(tmp_path / "w.toml", language="cs")
+    sensownik.add_corpus("c", tmp_path / "c.conllu")
+    study = sensownik.study("zamek")
+    for cluster in study.induce(clusters=4).clusters:
+        study.label(cluster.example, "1")
+    study.label(Context("Dveře nemají ", "zámek", "."), study.new_sense("dveřní"))
+    assert study.train().labels == 5
+    sentences = sensownik.load().tag_files(tmp_path / "c.conllu")
+    assert sum(token.by == "word-model" for sentence in sentences for token in sentence) > 80
+
+
 def test_the_next_round_finds_a_rare_sense_from_the_wordnet(zamek, prepared, tmp_path):
     zamek.ask_gold(prepared / "gold.tsv")
     (tmp_path / "z.txt").write_text("Król nie zapiął starego zamku w kurtce wieczorem.", "utf-8")
