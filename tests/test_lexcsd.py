@@ -107,6 +107,8 @@ def test_outliers_and_untaught_senses_go_to_the_general_method(zamek, prepared):
     assert decided(LOCK)[1] == "w2w"
     assert decided("Rycerz dzielnie bronił starego zamku kurtki nad rzeką.")[1] == "w2w"
     assert decided("Rycerz dzielnie bronił starego zamku. Kurtki nie miał.")[1] == "word-model"
+    assert decided("Mam dość zamku.")[1] == "w2w"
+    assert decided("Bronił warownego zamku.")[1] == "word-model"
     assert decided(LOCK, word_confidence=0) == ("zamek-1", "word-model")
 
 

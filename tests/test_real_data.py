@@ -125,6 +125,7 @@ def test_the_walk_through_and_the_polish_experiment(home_with_plwordnet, polish_
     assert "14 of 14" in run(*label, input="\n".join("2" if lock else "1" for lock in locks)).stdout
     assert run(*train).returncode == 0
     assert re.search(r"zamku .* zamek-2 .* word-model", run(*tag).stdout)
+    assert sensownik.load()("Mam zamek w kurtce.")[1].by == "w2w"
 
     labels = root / "benchmarks" / "data" / "thirteen-words-labels.tsv"
     report = sensownik.experiment(

@@ -13,15 +13,15 @@ from sensownik.induction.clustering import Clustering
 from sensownik.induction.cores import OUTLIERS, cores
 from sensownik.induction.options import AUTO, PRESETS
 from sensownik.induction.signatures import CLOSE, signatures
-from sensownik.wordmodels.classes import Classes, hashes
-from sensownik.wordmodels.features import OFFSETS, Extractor, Features
-from sensownik.wordmodels.model import VETO_REACH, WordModel
+from sensownik.wordmodels.classes import Classes
+from sensownik.wordmodels.features import Extractor, Features
+from sensownik.wordmodels.limits import NO_LIMITS, Limits
+from sensownik.wordmodels.model import WordModel
 from sensownik.wordnet.names import SenseName, Word
 
 _LABEL_WEIGHT = 5  # of a labelled context, against one that only its cluster speaks for
 _FEW = 30  # examples, below which nothing can be chosen by trial
 _MANY = 1500  # examples, above which one trial is enough
-_COMMON = 0.05  # a word near this share of the examples vetoes nothing
 
 
 class Choice(NamedTuple):
@@ -88,25 +88,19 @@ class Lesson:
             self._features,
             predictors,
             present,
-            hashes(() if self.preset == "paper" else self._vetoes()),
+            NO_LIMITS if self.preset == "paper" else Limits.fit(self._extractor, self._rivals()),
             self._labelled,
             about | {"labels": len(self._labelled)},
         )
 
-    def _vetoes(self) -> Iterator[str]:
-        """Senses that are all the user's own are another inventory, of which the wordnet says nothing."""
-        wordnet, (table, keys) = self._classes.wordnet, self._extractor.lemmas
+    def _rivals(self) -> Iterator[str]:
+        """The words that point to senses with no label. Senses that are all the user's own have no rivals."""
+        wordnet = self._classes.wordnet
         taught = {name.resolve(self._word, wordnet) for name in self.senses}
         if any(sense and not sense.is_own for sense in taught):
-            ids = self._extractor.contexts.ids[:, abs(OFFSETS) <= VETO_REACH]
-            counts = np.bincount(table.indices[ids].ravel(), minlength=len(keys))
-            common = set(keys[counts > _COMMON * len(ids)].tolist())
             for sense, signature in signatures(self._word, wordnet).items():
                 if sense not in taught:
-                    pairs = zip(signature.items(), hashes(signature).tolist(), strict=True)
-                    yield from (
-                        lemma for (lemma, weight), key in pairs if weight == CLOSE and key not in common
-                    )
+                    yield from (lemma for lemma, weight in signature.items() if weight == CLOSE)
 
 
 def choose(matrix: sparse.csr_array, classes: Array, weights: Array) -> list[Choice]:

@@ -7,12 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, Strings, nested, within
-from sensownik.wordmodels.features import OFFSETS, Extractor, Features
+from sensownik.wordmodels.features import Extractor, Features
+from sensownik.wordmodels.limits import Limits
 from sensownik.wordmodels.predictors import Predictor, average
 from sensownik.wordmodels.store import Packed
 from sensownik.wordnet.names import SenseName
-
-VETO_REACH = 5
 
 
 class Verdicts(NamedTuple):
@@ -36,21 +35,18 @@ class WordModel:
     predictors: list[Predictor]
     classes: Array
     """The sense that each of the predictors' columns stands for. `len(senses)` is the outlier class."""
-    vetoes: Array = field(default_factory=lambda: np.empty(0, np.int64))
-    """The hashes of lemmas that point to a sense which the model was never shown."""
+    limits: Limits
     labelled: Mapping[str, int] = field(default_factory=dict)
     """The class of each labelled context, by its key. These need no guess."""
     about: Mapping[str, Any] = field(default_factory=dict)
     """How it was trained."""
 
     def __call__(self, extractor: Extractor, rows: Array) -> Verdicts:
-        contexts, (table, keys) = extractor.contexts, extractor.lemmas
         matrix = self.features.matrix(extractor.blocks(self.features.kind, rows))
         shares = np.zeros((len(rows), len(self.senses) + 1))
         shares[:, self.classes] = average(self.predictors, matrix)
-        near = contexts.in_sentence(rows) & (abs(OFFSETS) <= VETO_REACH)
-        vetoed = (np.isin(keys, self.vetoes)[table.indices[contexts.ids[rows]]] & near).sum(axis=1) > 0
-        for row, key in enumerate(map(contexts.keys.__getitem__, rows.tolist())):
+        vetoed = self.limits.exceeded(extractor, rows)
+        for row, key in enumerate(map(extractor.contexts.keys.__getitem__, rows.tolist())):
             if key in self.labelled:
                 shares[row], vetoed[row] = np.arange(shares.shape[1]) == self.labelled[key], False
         return Verdicts(shares, vetoed | (shares.argmax(axis=1) == len(self.senses)))
@@ -59,7 +55,7 @@ class WordModel:
         arrays = nested("features", self.features.pack()) | Strings.pack("labelled", self.labelled)
         arrays |= {
             "classes": self.classes,
-            "vetoes": self.vetoes,
+            **nested("limits", self.limits._asdict()),
             "labels": np.array([*self.labelled.values()], int),
         }
         for number, predictor in enumerate(self.predictors):
@@ -78,7 +74,7 @@ class WordModel:
                 for number, kind in enumerate(header["predictors"])
             ],
             arrays["classes"],
-            arrays["vetoes"],
+            Limits(**within("limits", arrays)),
             dict(zip(Strings(arrays, "labelled").tolist(), arrays["labels"].tolist(), strict=True)),
             header["about"],
         )
