@@ -175,7 +175,7 @@ def test_own_lemmas_and_labels_that_do_not_fit(polish):
         ("Ala ma kota.", "no gold format"),
         ("", "no gold format"),
         (ccl(("kot", {})), "no gold label"),
-        ("left\tword\tright\na\tb\tc", "They must include left, word, right, and sense"),
+        ("left\tword\tright\na\tb\tc", "line 1: the columns must include"),
         ("sense\tleft\tword\tright\nx-1\ta\tb\tc\td", "line 2: there are 5 cells under 4"),
         ('<lexelt item="a">\n<instance id="1"><context>a', "line 2: the instance has no <context>"),
     ],

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
@@ -54,12 +54,17 @@ def header_naming(*columns: str) -> re.Pattern[str]:
 
 
 def records(
-    text: str, name: str, header: re.Pattern[str], needs: str, synonyms: Mapping[str, str]
+    text: str,
+    name: str,
+    header: re.Pattern[str],
+    needs: str,
+    synonyms: Mapping[str, str],
+    any_of: Collection[str] = (),
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """For a table of text: the line number of each row, and its cells as they stand, by lower-case column.
 
     Quotes are plain text between tabs, unless the names of the columns are quoted too.
-    `needs` says in words what `header` looks for.
+    `needs` says in words what `header` looks for, and that one of the columns `any_of` must be there too.
     """
     text = LINE_END.sub("\n", text)
     if not (found := header.search(text, 0, 10_000)):
@@ -74,6 +79,8 @@ def records(
     try:
         columns = [unicodedata.normalize("NFC", column.strip().lower()) for column in next(rows)]
         columns = [synonyms.get(column, column) for column in columns]
+        if any_of and set(any_of).isdisjoint(columns):
+            raise csv.Error(f"the columns must include {needs}")
         for cells in rows:
             if any(map(str.strip, cells[len(columns) :])):
                 raise csv.Error(f"there are {len(cells)} cells under {len(columns)} columns")

@@ -6,14 +6,14 @@ from sensownik.evaluation.gold import Gold
 from sensownik.tables import cell, header_naming, records
 from sensownik.wordnet.store import PARTS_OF_SPEECH
 
-_CONTEXT = ("left", "word|keyword|kwic", "right")
-HEADER, _LABELLED = header_naming(*_CONTEXT), header_naming(*_CONTEXT, "sense|synset|label")
+HEADER = header_naming("left", "word|keyword|kwic", "right")
 _SYNONYMS = {"keyword": "word", "kwic": "word", "label": "sense"}
 _NEEDS = "left, word, right, and sense or synset"
 
 
 def add_table(gold: Gold, text: str, name: str) -> None:
-    for line, row in records(text, name, _LABELLED if gold.labelled else HEADER, _NEEDS, _SYNONYMS):
+    labels_in = ("sense", "synset") if gold.labelled else ()
+    for line, row in records(text, name, HEADER, _NEEDS, _SYNONYMS, labels_in):
         id_, lemma, pos, synset, sense = (
             cell(row, each) for each in ("id", "lemma", "pos", "synset", "sense")
         )
@@ -25,4 +25,4 @@ def add_table(gold: Gold, text: str, name: str) -> None:
             )
         labels = tuple(filter(None, map(str.strip, (synset or sense).split("|"))))
         word = Given(lemma, pos.lower())
-        gold.add_raw(id_ or f"{name}:{line}", row["left"], row["word"], row.get("right", ""), word, labels)
+        gold.add_raw(id_ or f"{name}:{line}", row["left"], row["word"], row["right"], word, labels)
