@@ -77,6 +77,13 @@ def windows(column: Array, places: Array, first: Array, stop: Array, reach: int 
     return column[np.where(inside, spots, 0)] * inside
 
 
+def compacted(ids: Array) -> tuple[Array, Array]:
+    """The readings that `ids` use, in order and with reading 0, and `ids` as places among those."""
+    used = np.bincount(ids.ravel(), minlength=1) > 0
+    used[0] = True
+    return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[ids]
+
+
 @dataclass(frozen=True, eq=False)
 class Contexts(Sequence[Context]):
     """A row for each context, with its word in column `REACH`. Reading 0 stands for no token."""
@@ -110,12 +117,10 @@ class Contexts(Sequence[Context]):
     def take(self, rows: Array | Sequence[int]) -> "Contexts":
         """Some of the rows, with only the readings that they use."""
         rows = np.asarray(rows, np.int64)
-        ids = self.ids[rows]
-        used = np.bincount(ids.ravel(), minlength=len(self.readings)) > 0
-        used[0] = True
+        used, ids = compacted(self.ids[rows])
         taken = Contexts(
-            list(map(self.readings.__getitem__, np.flatnonzero(used).tolist())),
-            (np.cumsum(used, dtype=np.int32) - 1)[ids],
+            list(map(self.readings.__getitem__, used.tolist())),
+            ids,
             self.flags[rows],
             list(map(self.sources.__getitem__, rows.tolist())),
             self.starts[rows],
@@ -141,11 +146,11 @@ class Contexts(Sequence[Context]):
 
     @staticmethod
     def joined(parts: Iterable["Contexts"]) -> "Contexts":
-        numbers = {_NOTHING: 0}
+        numbers = _Numbers({_NOTHING: 0})
         ids, flags = [np.empty((0, 2 * REACH + 1), np.int32)], [np.empty((0, 2 * REACH + 1), np.uint8)]
         starts, sources, keys = [np.empty(0, np.int64)], [], []
         for part in parts:
-            own = [numbers.setdefault(reading, len(numbers)) for reading in part.readings]
+            own = list(map(numbers.__getitem__, part.readings))
             ids.append(np.array(own, np.int32)[part.ids])
             flags.append(part.flags)
             starts.append(part.starts)

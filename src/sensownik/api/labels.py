@@ -86,7 +86,7 @@ def map_labels(
     A sense that kept its ids needs no entry. Any other goes to `ask`, and with no answer nothing moves.
     """
     opened, store = open_wordnet(wordnet, home=home), Labels(home)
-    moves = mapping.moves(store.select(lemmas), opened, store.wordnets(), own=True)
+    moves = mapping.moves(store.select(lemmas), opened, store.wordnets())
     targets = list(mapping.decide(moves, senses, own, ask, opened))
     mapping.apply(store, targets, opened, author)
     return targets

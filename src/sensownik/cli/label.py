@@ -23,7 +23,7 @@ from sensownik.cli.terminal import (
     typed,
 )
 from sensownik.errors import SensownikError
-from sensownik.labels import SKIP, Label, Labels, mapping
+from sensownik.labels import SKIP, Label, Labels
 from sensownik.wordnet import Sense, Wordnet, describe, summarise
 
 if TYPE_CHECKING:
@@ -78,7 +78,8 @@ def label(
 
 
 def advise_mapping(wordnet: Wordnet) -> None:
-    if count := sum(move.labels for move in mapping.moves(Labels().of(), wordnet, lambda _: None)):
+    labels = (label for label in Labels().of() if label.word.language == wordnet.info["language"])
+    if count := sum(label.is_foreign(wordnet) for label in labels):
         say(f"{wordnet.name} lacks the senses of {counted(count, 'label')}. Run: sensownik labels map")
 
 

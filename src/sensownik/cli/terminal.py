@@ -73,8 +73,8 @@ def typed(lemma: str) -> str:
     return lemma if lemma.replace("-", "").isalnum() else shlex.quote(lemma)
 
 
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun if number == 1 else noun + 's'}"
 
 
 def show_notice(wordnet: Wordnet) -> None:

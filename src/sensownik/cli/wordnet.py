@@ -114,9 +114,10 @@ def relations(
 def use(name: str) -> None:
     """Make a wordnet the default."""
     with showing_progress() as progress:
-        Catalog().use(open_wordnet(name, progress=progress).name)
+        wordnet = open_wordnet(name, progress=progress)
+        Catalog().use(wordnet.name)
     print(f"{name} is now the default.")
-    advise_mapping(open_wordnet(name))
+    advise_mapping(wordnet)
 
 
 @app.command()

@@ -128,8 +128,8 @@ def _find(
     return files
 
 
-def _message(path: str, error: Exception) -> str:
-    return f"{path}: {error.strerror}. Check its rights." if isinstance(error, OSError) else str(error)
+def _message(path: str, error: OSError) -> str:
+    return f"{path}: {error.strerror}. Check its rights."
 
 
 def _place(file: _File) -> bytes:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array
-from sensownik.contexts import JOINED, REACH, Context, Contexts, Source, spelt
+from sensownik.contexts import JOINED, REACH, Context, Contexts, Source, compacted, spelt
 from sensownik.corpus.shards import FORM_KEYS, HEADWORD_KEYS, LEMMA_KEYS, Shard, search_key
 from sensownik.document import Reading
 from sensownik.errors import SensownikError
@@ -44,11 +44,10 @@ class Part(NamedTuple):
         for block in np.split(places, range(_BLOCK, len(places), _BLOCK)) if len(places) else ():
             owner = self.owners(block)
             ids, flags, starts = self.shard.around(block, self.firsts[owner], self.stops[owner], REACH)
-            used = np.bincount(ids.ravel()) > 0
-            used[0] = True
+            used, ids = compacted(ids)
             yield Contexts(
-                self.shard.readings(np.flatnonzero(used)),
-                (np.cumsum(used, dtype=np.int32) - 1)[ids],
+                self.shard.readings(used),
+                ids,
                 flags,
                 list(map(self.sources.__getitem__, owner.tolist())),
                 starts,

@@ -7,8 +7,8 @@ import numpy as np
 from sensownik.arrays import Array
 from sensownik.induction.clustering import Clustering, ranks_within
 
-OUTLIERS, UNKNOWN = -1, -2
-"""Classes beside the senses, which count from 0."""
+OUTLIERS = -1
+"""The class beside the senses, which count from 0."""
 
 _PAPER_CORE, _PAPER_OUTLIERS = 200, 100
 _FRINGE, _FARTHEST = 0.15, 0.04  # shares of a cluster: not trained on, and taken for outliers
@@ -19,8 +19,9 @@ def spread(clustering: Clustering, answers: Mapping[int, int]) -> Array:
     """Each context's class, from the labelled rows of its cluster.
 
     Of several that differ, the nearest decides, or under the paper's preset the most central.
+    A cluster with no label counts as outliers, so that the model abstains on uses that nobody has looked at.
     """
-    classes = np.full(len(clustering.clusters), UNKNOWN)
+    classes = np.full(len(clustering.clusters), OUTLIERS)
     for members in clustering.members:
         if len(labelled := members[np.isin(members, list(answers))]):
             own, points = np.array([answers[row] for row in labelled.tolist()]), clustering.points
@@ -30,11 +31,8 @@ def spread(clustering: Clustering, answers: Mapping[int, int]) -> Array:
 
 
 def cores(clustering: Clustering, answers: Mapping[int, int]) -> tuple[Array, Array]:
-    """The rows to train on beside the labelled ones, and their classes. Clusters of one sense merge.
-
-    A cluster with no label counts as outliers, so that the model abstains on uses that nobody has looked at.
-    """
-    classes, typicality = np.maximum(spread(clustering, answers), OUTLIERS), clustering.typicality
+    """The rows to train on beside the labelled ones, and their classes. Clusters of one sense merge."""
+    classes, typicality = spread(clustering, answers), clustering.typicality
     if clustering.preset == "paper":
         sizes = np.bincount(classes - OUTLIERS)[classes - OUTLIERS]
         from_centre = np.rint((1 - ranks_within(typicality, classes - OUTLIERS)) * sizes)

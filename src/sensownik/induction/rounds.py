@@ -8,7 +8,7 @@ import numpy as np
 from sensownik.arrays import Array
 from sensownik.induction.bisection import Rows
 from sensownik.induction.clustering import Clustering, merit_of, ranks_within
-from sensownik.induction.cores import OUTLIERS, UNKNOWN, spread
+from sensownik.induction.cores import OUTLIERS, spread
 from sensownik.induction.examples import collocates, example_quality
 from sensownik.wordmodels.classes import Classes, hashes, one_hot
 from sensownik.wordmodels.features import OFFSETS, Extractor
@@ -89,7 +89,7 @@ def _doubtful(
 ) -> list[Question]:
     """Clusters the outliers, the unlabelled and the borderline anew. Those with the most doubt are asked."""
     classes, points = spread(old, answers), old.points[:, :-1]
-    known = np.flatnonzero(~np.isin(classes, (OUTLIERS, UNKNOWN)))
+    known = np.flatnonzero(classes != OUTLIERS)
     doubt = np.ones(len(classes))
     if len(known):
         groups, group = np.unique(

@@ -36,17 +36,17 @@ def require_mapped(labels: Iterable[Label], wordnet: Wordnet) -> None:
 
 
 def moves(
-    labels: Iterable[Label], wordnet: Wordnet, old_wordnet: Callable[[str], Wordnet | None], own: bool = False
+    labels: Iterable[Label], wordnet: Wordnet, old_wordnet: Callable[[str], Wordnet | None]
 ) -> list[Move]:
-    """One for each sense that needs a move. With `own`, also for the senses that the user named."""
+    """One for each sense that the wordnet lacks, the user's own included."""
     names: dict[tuple[Word, tuple[str, ...]], SenseName] = {}
     counts: Counter[tuple[Word, tuple[str, ...]]] = Counter()
     for label in labels:
-        if isinstance(label.verdict, SenseName) and label.word.language == wordnet.info["language"]:
-            sense = label.verdict.resolve(label.word, wordnet)
-            if sense is None or (own and sense.is_own):
-                names[label.word, label.meaning] = label.verdict
-                counts[label.word, label.meaning] += 1
+        if label.word.language != wordnet.info["language"]:
+            continue
+        if label.sense and (label.sense.is_own or label.is_foreign(wordnet)):
+            names[label.word, label.meaning] = label.sense
+            counts[label.word, label.meaning] += 1
     return [
         Move(word, old, counts[word, key], old.twin(word, wordnet), _closest(word, old, wordnet, old_wordnet))
         for (word, key), old in sorted(names.items())
@@ -105,8 +105,8 @@ def target(move: Move, answer: str, wordnet: Wordnet) -> Verdict:
 
 def apply(
     store: Labels, targets: Iterable[tuple[Move, Verdict]], wordnet: Wordnet, author: str | None
-) -> int:
-    """One change, in which each label keeps its author and time. Returns how many moved."""
+) -> None:
+    """One change, in which each label keeps its author and time."""
     by_sense: dict[tuple[Word, tuple[str, ...]], Verdict] = {
         (move.word, move.old.identity): target for move, target in targets if target != move.old
     }
@@ -116,7 +116,6 @@ def apply(
         if (key := (label.word, label.meaning)) in by_sense
     ]
     store.add(moved, author, f"mapped {len(moved):,} label(s) to {wordnet.name}")
-    return len(moved)
 
 
 def _closest(
