@@ -80,9 +80,9 @@ def accuracy(wordnet: str) -> None:
         kpwr, thirteen = (
             next(
                 iter(
-                    sensownik.evaluate(gold, wordnet=wordnet, **{"concepts": "off", **settings})[
-                        "methods"
-                    ].values()
+                    sensownik.evaluate(
+                        gold, wordnet=wordnet, **{"method": "w2w", "concepts": "off", **settings}
+                    )["methods"].values()
                 )
             )
             for gold in (polish_data() / "kpwr-dev", polish_data() / "thirteen-words-dev.tsv")
@@ -102,7 +102,7 @@ def main() -> None:
     arguments = parser.parse_args()
     with scratch_home(arguments.home):
         wordnet = add_plwordnet_with_sumo()
-        speed(partial(sensownik.load, wordnet, concepts="off"), not arguments.no_exact)
+        speed(partial(sensownik.load, wordnet, method="w2w", concepts="off"), not arguments.no_exact)
         accuracy(wordnet)
 
 

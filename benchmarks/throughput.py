@@ -1,6 +1,7 @@
 """Raw text to JSONL beside bare Morfeusz, and the cost of starting, installing and a whole corpus.
 
     python benchmarks/throughput.py [text] [start] [corpus] [install] [methods] [evaluation] [english]
+                                    [explain] [neural]
 
 With no argument it runs them all. It uses the default wordnet, and needs a Unix system.
 """
@@ -14,7 +15,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from common import data, polish_data, run, timed
+from common import data, every_core, polish_data, run, timed
 
 # isort: split
 import morfeusz2
@@ -93,7 +94,7 @@ def corpus(scratch: Path) -> None:
 def install(scratch: Path) -> None:
     home, source = scratch / "home", polish_data() / "plwordnet.xml.gz"
     cold = ["env", f"SENSOWNIK_HOME={home}", f"NUMBA_CACHE_DIR={scratch / 'numba'}"]
-    seconds, megabytes = run(*cold, *COMMAND, "wordnet", "add", source)
+    seconds, megabytes = run(*cold, *COMMAND, "wordnet", "add", source, "--vectors")
     disk = sum(path.stat().st_size for path in home.rglob("*")) / 1e6
     print(f"  wordnet add: {seconds:.0f} s, peak {megabytes:,.0f} MB, {disk:,.0f} MB on disk")
 
@@ -107,6 +108,8 @@ def methods(scratch: Path) -> None:
     baseline = 0.0
     for flags in (
         "",
+        "--method w2w",
+        "--min-confidence 0.7",
         "--method first",
         "--method lesk",
         "--method two-step --coarse domains",
@@ -118,8 +121,8 @@ def methods(scratch: Path) -> None:
         )
         baseline = baseline or large
         print(
-            f"  {flags or 'w2w':36}{small:5.1f} s {large:5.1f} s "
-            f"{large / baseline:5.2f} × w2w {megabytes:6,.0f} MB"
+            f"  {flags or 'blend':36}{small:5.1f} s {large:5.1f} s "
+            f"{large / baseline:5.2f} × blend {megabytes:6,.0f} MB"
         )
 
 
@@ -153,8 +156,59 @@ def english(scratch: Path) -> None:
     )
 
 
+def explain(scratch: Path) -> None:
+    source = sample(scratch, 50_000)
+    plain, explained = (
+        run(*COMMAND, "tag", source, "-f", "jsonl", *flags)[0] for flags in ([], ["--explain"])
+    )
+    print(f"  50,000 words with --explain: {explained:.1f} s, {explained / plain:.1f} × without")
+
+
+def sample(scratch: Path, words: int) -> Path:
+    """The beginning of the Sejm's debates."""
+    text = "".join(first_million(sorted((polish_data() / "corpus" / "sejm").glob("*.gz"))))
+    (scratch / "sample.txt").write_text(" ".join(text.split(" ")[:words]), "utf-8")
+    return scratch / "sample.txt"
+
+
+def neural(scratch: Path) -> None:
+    """On every core. The baseline is the bare encoder on the same sentences, 32 at a time."""
+    with every_core():
+        import torch
+        import transformers
+
+        from sensownik.neural.hub import DEFAULT_ENCODER
+
+        source, tagger = sample(scratch, 15_000), sensownik.load(method="neural")
+        sentences, first = timed(lambda: list(tagger.tag_files(source)))
+        _, again = timed(
+            lambda: sensownik.write(tagger.tag_files(source), tagger.wordnet, scratch / "a.jsonl")
+        )
+        whole, megabytes = run(*COMMAND, "tag", source, "--method", "neural", "-f", "jsonl")
+        tokenizer = transformers.AutoTokenizer.from_pretrained(DEFAULT_ENCODER)
+        model = transformers.AutoModel.from_pretrained(DEFAULT_ENCODER)
+        some = sorted((" ".join(token.text for token in each) for each in sentences[::5]), key=len)
+        batches = [
+            tokenizer(some[at : at + 32], padding=True, return_tensors="pt") for at in range(0, len(some), 32)
+        ]
+        with torch.inference_mode():
+            _, bare = timed(lambda: [model(**batch) for batch in batches])
+    tokens, baseline = sum(map(len, sentences)), sum(map(len, sentences[::5])) / bare
+    print(f"  neural on {tokens:,} tokens. The bare encoder: {baseline:,.0f} tokens/s")
+    for name, seconds in (
+        ("library, first pass", first),
+        ("library, senses cached", again),
+        ("command", whole),
+    ):
+        print(f"  {name:24}{tokens / seconds:7,.0f} tokens/s, {tokens / seconds / baseline:.1f} ×")
+    print(f"  the command's peak: {megabytes:,.0f} MB")
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (text, start, corpus, install, methods, evaluation, english)}
+    parts = {
+        part.__name__: part
+        for part in (text, start, corpus, install, methods, evaluation, english, explain, neural)
+    }
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as scratch:

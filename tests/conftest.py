@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from tiny_encoder import write_encoder
 
 import sensownik
 
@@ -133,3 +134,9 @@ def zamek(prepared, home):
 def starter(starter_home, home):
     """Puts the starter in the test's home, which is quicker than compiling it."""
     shutil.copytree(starter_home / "wordnets" / "starter", home / "wordnets" / "starter")
+
+
+@pytest.fixture(scope="session")
+def tiny_encoder(tmp_path_factory):
+    """The folder of a small BERT with random weights, which needs no network."""
+    return write_encoder(tmp_path_factory.mktemp("encoder") / "tiny")

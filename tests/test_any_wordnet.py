@@ -63,10 +63,12 @@ def test_princeton_has_keys_counts_and_glosses(files, tmp_path):
         "earth%1:17:00::",
     ]
     assert find_senses(wordnet, "00000020-s") == wordnet.senses("damp")
-    assert [score for _, score in tag_lemmas(tmp_path, "bank").ranking] == pytest.approx(
+    assert [score for _, score in tag_lemmas(tmp_path, "bank", method="w2w").ranking] == pytest.approx(
         [3 / 6, 2 / 6, 1 / 6]
     )
-    assert tag_lemmas(tmp_path, "bank", sense_weights="equal").confidence == pytest.approx(1 / 3)
+    assert tag_lemmas(tmp_path, "bank", method="w2w", sense_weights="equal").confidence == pytest.approx(
+        1 / 3
+    )
 
 
 def test_lmf_has_keys_counts_and_glosses(files, tmp_path):
@@ -76,7 +78,7 @@ def test_lmf_has_keys_counts_and_glosses(files, tmp_path):
     first, second = wordnet.senses("bank")
     assert (first.id, second.id, first.domain) == ("bank%1:14:00::", "bank%1:17:01::", "noun.group")
     assert sensownik.describe(wordnet, first).examples == ("the bank lent her money",)
-    assert sensownik.load()("bank")[0].confidence == 0.75
+    assert sensownik.load(method="w2w")("bank")[0].confidence == 0.75
 
 
 def test_a_wordnet_finds_its_base_by_the_interlingual_index(files, tmp_path):
@@ -88,7 +90,7 @@ def test_a_wordnet_finds_its_base_by_the_interlingual_index(files, tmp_path):
     assert "no relations" in sensownik.add_wordnet(tmp_path / "es.xml", name="alone").remarks[0]
     wordnet = sensownik.add_wordnet(tmp_path / "es.xml", base=files / "lmf.xml")
     assert not wordnet.senses("bank")
-    assert tag_lemmas(tmp_path, "banco", "dinero").confidence == 1
+    assert tag_lemmas(tmp_path, "banco", "dinero", method="w2w").confidence == 1
 
 
 def test_the_language_picks_one_of_a_files_lexicons(files, tmp_path):
@@ -99,7 +101,7 @@ def test_the_language_picks_one_of_a_files_lexicons(files, tmp_path):
     (tmp_path / "both.xml").write_text(text.replace("</Lexicon>", f"</Lexicon>{spanish}"))
     assert not sensownik.add_wordnet(tmp_path / "both.xml", name="first").senses("banco")
     assert not sensownik.add_wordnet(tmp_path / "both.xml", language="es").senses("bank")
-    assert tag_lemmas(tmp_path, "banco", "dinero").confidence == 1
+    assert tag_lemmas(tmp_path, "banco", "dinero", method="w2w").confidence == 1
 
 
 def test_omw_keeps_both_languages_glosses_and_needs_tagged_text(files, tmp_path):

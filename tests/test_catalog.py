@@ -12,6 +12,7 @@ import pytest
 import sensownik
 from sensownik import Catalog, SensownikError
 from sensownik.wordnet.download import RELEASES
+from sensownik.wordnet.learnt import Learnt
 
 
 def snapshot(home):
@@ -88,7 +89,7 @@ def test_a_damaged_or_newer_store_says_what_to_do(samples):
 
 
 @pytest.fixture
-def server(samples, monkeypatch):
+def server(tiny_encoder, samples, monkeypatch):
     """A loopback server in the official one's place. Set `body` and `status` to make it misbehave."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
@@ -110,6 +111,7 @@ def server(samples, monkeypatch):
             hashlib.sha256(Handler.body).hexdigest(),
         )
         monkeypatch.setitem(RELEASES, "plwordnet", RELEASES["plwordnet"]._replace(url=url, sha256=digest))
+        monkeypatch.setattr("sensownik.learning.vectors.VECTOR_ENCODER", str(tiny_encoder))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield Handler
         running.shutdown()
@@ -120,6 +122,7 @@ def test_the_official_release_is_downloaded_checked_and_compiled(server, home):
     wordnet = sensownik.add_wordnet("plwordnet", progress=lambda *step: steps.append(step))
     assert (wordnet.name, wordnet.info["version"], Catalog().default()) == ("plwordnet", "4.5", "plwordnet")
     assert len(wordnet.senses("zamek")) == 3
+    assert Learnt(wordnet).sources() == {"vectors": "tiny"}
     assert ("Downloading plwordnet-4.5.zip", 1) in steps
     assert not list((home / "downloads").iterdir())
 

@@ -18,7 +18,7 @@ def tag(run, starter_home):
 
 def test_the_first_command_prints_what_the_readme_shows(run):
     result = run("tag", "--text", SENTENCE)
-    assert re.search(r"zamek +zamek +n +zamek-3 +0\.9\d +zapięcie", result.stdout)
+    assert re.search(r"zamek +zamek +n +zamek-3 +0\.[789]\d +zapięcie", result.stdout)
     assert result.stdout.strip() in (Path(__file__).parents[1] / "README.md").read_text("utf-8")
     assert "sensownik wordnet add plwordnet" in result.stderr
 
@@ -104,6 +104,8 @@ def test_every_setting_has_a_flag(tag, starter_home, tmp_path):
     flags += ["--no-word-models", "--word-confidence=0.9"]
     settings |= {"word_models": False, "word_confidence": 0.9, "gloss_links": True, "edge_weights": False}
     settings |= {"relation_weights": {"gloss": 0.5}, "node_weights": {"own": 2}}
+    flags += ["--min-confidence=0.1", "--explain", "--no-adapted", "--encoder=mine", "--device=cpu"]
+    settings |= {"min_confidence": 0.1, "explain": True, "adapted": False, "encoder": "mine", "device": "cpu"}
     assert set(settings) == set(sensownik.Settings.__dataclass_fields__)
     ranking = json.loads(tag("-t", SENTENCE, "-f", "jsonl", "--ranking", *flags).stdout)["tokens"][1][
         "ranking"

@@ -70,7 +70,7 @@ def test_ukb_contexts_and_another_programs_answers(english, samples, tmp_path):
         samples / "english" / "contexts.txt", keys=tmp_path / "keys", answers=tmp_path / "its.out"
     )
     assert {name: counts(own) for name, own in report["methods"].items()} == {
-        "w2w": (3, 3, 3),
+        "blend": (3, 3, 3),
         "its.out": (3, 2, 1),
         "first": (3, 3, 2),
     }
@@ -100,7 +100,7 @@ def test_senseval_keys_may_lie_beside_the_sample(english, tmp_path):
     with pytest.raises(SensownikError, match="Pass --keys"):
         english(tmp_path / "test.xml")
     (tmp_path / "test.key").write_text("bank.n b.1 bank%1:17:01::\n")
-    assert counts(english(tmp_path / "test.xml")["methods"]["w2w"]) == (1, 1, 1)
+    assert counts(english(tmp_path / "test.xml")["methods"]["blend"]) == (1, 1, 1)
 
 
 def test_the_three_ccl_conventions_and_conllu(polish, tagger):
@@ -110,7 +110,7 @@ def test_the_three_ccl_conventions_and_conllu(polish, tagger):
             ccl(("zamek", label), ("jest", {"sense:wsd_być_v": "AUX"}), ("w", {}), ("kurtce", {}))
         )
         assert [counts(own) for own in report["methods"].values()] == [(1, 1, 1), (1, 1, 0)]
-        assert (report["unlabelled"], list(report["methods"]["w2w"]["by_pos"])) == (1, ["n"])
+        assert (report["unlabelled"], list(report["methods"]["blend"]["by_pos"])) == (1, ["n"])
     report = polish(
         "1\tzamek\tzamek\tNOUN\t_\t_\t_\t_\t_\tSense=zamek-3\n2\tkurtki\t_\t_\t_\t_\t_\t_\t_\t_\n"
     )
@@ -126,7 +126,7 @@ def test_a_gold_multiword(polish):
 @given(
     st.integers(2, 3),
     st.sampled_from(["sense:wsd_zamek", "sense:pin"]),
-    st.sampled_from(["w2w", "ppr", "lesk"]),
+    st.sampled_from(["blend", "w2w", "ppr", "lesk"]),
 )
 def test_no_label_or_pin_reaches_the_method(starter_home, tmp_path_factory, number, key, method):
     path = tmp_path_factory.mktemp("leak") / "gold.xml"
@@ -151,7 +151,7 @@ def test_no_label_or_pin_reaches_the_method(starter_home, tmp_path_factory, numb
 def test_a_table_as_users_save_it(saved, polish, samples):
     clean = polish((samples / "gold.tsv").read_text())
     assert [counts(own) for own in clean["methods"].values()] == [(4, 4, 3), (4, 4, 1)]
-    assert clean["methods"]["w2w"]["sense_recall"] == pytest.approx(250 / 3)
+    assert clean["methods"]["blend"]["sense_recall"] == pytest.approx(250 / 3)
     assert polish(saved((samples / "gold.tsv").read_text())) == clean
 
 

@@ -101,7 +101,7 @@ def test_conllu_documents_and_offsets(convert, samples):
 def test_conllu_keeps_a_sense_that_the_user_wrote(convert):
     line = "1\tzamek\tzamek\tNOUN\t_\t_\t_\t_\t_\tSense=zamek-5\n"
     assert line in convert(line, "conllu")
-    assert "Sense=zamek-1" in convert(line.replace("-5", "-5|SenseConf=0.5"), "conllu")
+    assert "Sense=zamek-3|" in convert(line.replace("-5", "-5|SenseConf=0.5"), "conllu")
 
 
 def test_ccl_keeps_all_it_had_and_gains_three_props(convert, samples):

@@ -104,10 +104,10 @@ def test_outliers_and_untaught_senses_go_to_the_general_method(zamek, prepared):
         zamek.label(cluster.example, "outlier" if locks else "zamek-1")
     zamek.train()
     assert decided("Rycerz dzielnie bronił starego zamku nad rzeką.") == ("zamek-1", "word-model")
-    assert decided(LOCK)[1] == "w2w"
-    assert decided("Rycerz dzielnie bronił starego zamku kurtki nad rzeką.")[1] == "w2w"
+    assert decided(LOCK)[1] == "blend"
+    assert decided("Rycerz dzielnie bronił starego zamku kurtki nad rzeką.")[1] == "blend"
     assert decided("Rycerz dzielnie bronił starego zamku. Kurtki nie miał.")[1] == "word-model"
-    assert decided("Mam dość zamku.")[1] == "w2w"
+    assert decided("Mam dość zamku.")[1] == "blend"
     assert decided("Bronił warownego zamku.")[1] == "word-model"
     assert decided(LOCK, word_confidence=0) == ("zamek-1", "word-model")
 
@@ -122,7 +122,7 @@ def test_a_model_does_not_speak_for_uses_that_nobody_has_seen(zamek, home):
         assert share > 0.8 if cluster.number == 1 else share < 0.2
     (home / "words.sqlite").unlink()
     zamek.train()
-    assert decided(LOCK)[1] == "w2w"
+    assert decided(LOCK)[1] == "blend"
 
 
 def test_a_labelled_context_keeps_its_label_and_a_pin_beats_the_model(zamek, prepared, uses):
@@ -167,8 +167,10 @@ def test_a_sense_of_ones_own_reaches_every_format_and_eval(zamek, prepared, tmp_
     assert "SenseBy=word-model" in output["conllu"]
     assert '<prop key="sense:by">word-model</prop>' in output["ccl"]
     assert " own:do_drzwi/" in output["ukb"]
-    assert sensownik.evaluate(gold, word_models=True, word_confidence=0)["methods"]["w2w"]["precision"] == 100
-    assert sensownik.evaluate(gold)["methods"]["w2w"]["precision"] < 67
+    assert (
+        sensownik.evaluate(gold, word_models=True, word_confidence=0)["methods"]["blend"]["precision"] == 100
+    )
+    assert sensownik.evaluate(gold)["methods"]["blend"]["precision"] < 67
 
 
 @pytest.mark.parametrize(
@@ -252,8 +254,8 @@ def test_the_next_round_finds_a_rare_sense_from_the_wordnet(zamek, prepared, tmp
 def test_the_tagger_is_an_oracle_that_people_overrule(zamek):
     labels = zamek.ask_tagger()
     assert {(label.author, label.name) for label in labels} == {
-        ("tagger:w2w", "zamek-1"),
-        ("tagger:w2w", "zamek-2"),
+        ("tagger:blend", "zamek-1"),
+        ("tagger:blend", "zamek-2"),
     }
     assert zamek.ask_tagger() == []
     zamek.label(labels[0].context, "zamek-4")
@@ -293,7 +295,7 @@ def test_a_model_is_not_used_once_the_wordnet_has_lost_its_sense(zamek, prepared
     (tmp_path / "w.toml").write_text('[synsets.x]\npos = "n"\nunits = ["zamek-2"]')
     sensownik.add_wordnet(tmp_path / "w.toml", name="starter", replace=True, language="pl")
     with pytest.warns(SensownikWarning, match="labels map"):
-        assert decided(LOCK) == ("zamek-2", "w2w")
+        assert decided(LOCK) == ("zamek-2", "blend")
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def load(folder):
-    return partial(sensownik.load, home=folder)
+    return partial(sensownik.load, home=folder, method="w2w")
 
 
 @pytest.fixture
@@ -230,12 +230,17 @@ def test_sumo_must_be_there(settings, load):
         load("bare", **settings)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "neural"])  # see test_neural
 def test_a_pin_stays(method, load):
     own = load(method=method)
     for pin in ("zamek-3", "bolt", own.wordnet.senses("zamek")[2]):
         token = own("Król ma zamek.", pins={10: pin})[2]
         assert (token.sense.synset, token.confidence) == ("bolt", 1)
+
+
+def test_a_pin_informs_the_blend(load):
+    own = load(method="blend")
+    assert [own("zamek i zamek", pins={8: pin})[0].sense.synset for pin in ("zip", "bolt")] == ["zip", "bolt"]
 
 
 @pytest.mark.parametrize("backend", ["index", "exact"])
@@ -284,7 +289,12 @@ def test_files_pin_senses(load, tmp_path):
 @given(
     st.lists(st.sampled_from(["zamek", "klucz", "kurtka", "mysz", "nuta", "karabin", "król"]), max_size=25),
     st.sampled_from(
-        [{"method": "two-step"}, {"method": "lesk"}, {"domain_boost": 1, "word_weights": "tokens"}]
+        [
+            {"method": "two-step"},
+            {"method": "lesk"},
+            {"method": "blend"},
+            {"domain_boost": 1, "word_weights": "tokens"},
+        ]
     ),
 )
 def test_the_batch_size_changes_no_answer(load, words, settings):

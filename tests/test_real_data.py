@@ -38,12 +38,12 @@ def test_the_whole_wordnet_is_kept_and_its_senses_differ_without_glosses(tagger)
     assert "suwak" in descriptions[5].synonyms
 
 
-def test_the_index_agrees_with_the_exact_solver(tagger, home_with_plwordnet, polish_data):
+def test_the_index_agrees_with_the_exact_solver(home_with_plwordnet, polish_data):
     files = sorted((polish_data / "kpwr-dev").glob("*.xml"))[::8]
-    exact = sensownik.load(home=home_with_plwordnet, backend="exact")
-    ours, its = (
-        [token for sentence in each.tag_files(*files) for token in sentence] for each in (tagger, exact)
+    taggers = (
+        sensownik.load(home=home_with_plwordnet, method="w2w", backend=each) for each in ("index", "exact")
     )
+    ours, its = ([token for sentence in each.tag_files(*files) for token in sentence] for each in taggers)
     same = [a.sense == b.sense for a, b in zip(ours, its, strict=True) if len(b.ranking) > 1]
     assert len(same) > 1000
     assert sum(same) / len(same) >= 0.98
@@ -76,6 +76,21 @@ def test_sumo_and_the_gold_corpus_fit_the_wordnet(tagger, home_with_plwordnet, p
         47.4,
         100,
     )
+
+
+def test_the_blend_beats_pagerank_on_words_that_it_was_not_fitted_to(home_with_plwordnet, polish_data):
+    gold = polish_data / "thirteen-words-dev.tsv"
+    report = sensownik.evaluate(gold, home=home_with_plwordnet, method=["blend", "w2w"], adapted=False)
+    blend, w2w, first = (own["f1"] for own in report["methods"].values())
+    assert blend > w2w > first
+    assert report["calibration"]["blend"]["error"] < 0.08
+
+
+def test_the_default_encoder_is_tuned_and_beats_the_blend(home_with_plwordnet, polish_data):
+    pytest.importorskip("transformers")
+    gold = polish_data / "thirteen-words-dev.tsv"
+    report = sensownik.evaluate(gold, home=home_with_plwordnet, method=["neural", "blend"], adapted=False)
+    assert report["comparisons"][0]["f1"] > 10
 
 
 def test_lemmas_from_raw_text(polish_data):
@@ -125,7 +140,7 @@ def test_the_walk_through_and_the_polish_experiment(home_with_plwordnet, polish_
     assert "14 of 14" in run(*label, input="\n".join("2" if lock else "1" for lock in locks)).stdout
     assert run(*train).returncode == 0
     assert re.search(r"zamku .* zamek-2 .* word-model", run(*tag).stdout)
-    assert sensownik.load()("Mam zamek w kurtce.")[1].by == "w2w"
+    assert sensownik.load()("Mam zamek w kurtce.")[1].by == "blend"
 
     labels = root / "benchmarks" / "data" / "thirteen-words-labels.tsv"
     report = sensownik.experiment(
@@ -133,3 +148,11 @@ def test_the_walk_through_and_the_polish_experiment(home_with_plwordnet, polish_
     )
     average = report["tables"]["3"]["w. avg."]
     assert average["default"] > average["MFB"] + 5
+
+    gold = polish_data / "kpwr-dev"
+    assert "lemmas from" in run("learn", "pl", "--source", "*/eltec/*0*", "--exclude", gold).stdout
+    learnt, plain = (
+        sensownik.evaluate(gold, adapted=each)["methods"]["blend"]["f1"] for each in (True, False)
+    )
+    sensownik.forget("corpus")
+    assert learnt > plain + 1

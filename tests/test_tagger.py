@@ -136,7 +136,7 @@ def test_a_long_document_streams(filler, tagger):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"method": "best"}, "Use w2w, ppr, static"),
+        ({"method": "best"}, "Use blend, neural, w2w, ppr, static"),
         ({"context": "page"}, "no context 'page'"),
         ({"damping": 1}, "damping is 1"),
         ({"damping": float("nan")}, "damping is nan"),

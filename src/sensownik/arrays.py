@@ -83,6 +83,11 @@ def shares_of(values: Array, lengths: Array) -> Array:
     return values / np.bincount(owner, values)[owner]
 
 
+def unit_length(vectors: Array) -> Array:
+    """A row of zeros stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
 def ragged_positions(pointer: Array, rows: Array) -> Array:
     """The flat positions of all the items of `rows`, row after row."""
     sizes = pointer[rows + 1] - pointer[rows]

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from operator import le
@@ -84,6 +84,13 @@ def compacted(ids: Array) -> tuple[Array, Array]:
     return np.flatnonzero(used), (np.cumsum(used, dtype=np.int32) - 1)[ids]
 
 
+class Encoding(NamedTuple):
+    """An encoder's name or folder, and the key of its weights."""
+
+    name: str
+    key: str
+
+
 @dataclass(frozen=True, eq=False)
 class Contexts(Sequence[Context]):
     """A row for each context, with its word in column `REACH`. Reading 0 stands for no token."""
@@ -93,15 +100,23 @@ class Contexts(Sequence[Context]):
     flags: Array
     sources: list[Source]
     starts: Array
+    encoding: Encoding | None = None
+    vectors: Array = field(default_factory=lambda: np.empty((0, 0), np.float16))
+    """With an `encoding`, a row for each context."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, row: int) -> Context:  # type: ignore[override]
-        texts, flags = [self.readings[id_].text for id_ in self.ids[row].tolist()], self.flags[row].tolist()
-        left = spelt(texts[:REACH], flags[:REACH]) + " " * (not flags[REACH] & JOINED)
-        right = spelt(texts[REACH + 1 :], flags[REACH + 1 :])
-        return Context(left.lstrip(), texts[REACH], right, self.sources[row], int(self.starts[row]))
+        return Context(*self.texts(row), self.sources[row], int(self.starts[row]))
+
+    def texts(self, row: int, reach: int = REACH) -> tuple[str, str, str]:
+        """A context's left side, word and right side."""
+        own = slice(REACH - reach, REACH + reach + 1)
+        texts = [self.readings[id_].text for id_ in self.ids[row, own].tolist()]
+        flags = self.flags[row, own].tolist()
+        left = spelt(texts[:reach], flags[:reach]) + " " * (not flags[reach] & JOINED)
+        return left.lstrip(), texts[reach], spelt(texts[reach + 1 :], flags[reach + 1 :])
 
     def sides(self) -> Iterator[tuple[str, str, str]]:
         """The `letters` of each context's left side, word and right side."""
@@ -124,6 +139,8 @@ class Contexts(Sequence[Context]):
             self.flags[rows],
             list(map(self.sources.__getitem__, rows.tolist())),
             self.starts[rows],
+            self.encoding,
+            self.vectors[rows] if self.encoding else self.vectors,
         )
         return taken.keyed([self.keys[row] for row in rows.tolist()]) if "keys" in vars(self) else taken
 
@@ -149,7 +166,9 @@ class Contexts(Sequence[Context]):
         numbers = _Numbers({_NOTHING: 0})
         ids, flags = [np.empty((0, 2 * REACH + 1), np.int32)], [np.empty((0, 2 * REACH + 1), np.uint8)]
         starts, sources, keys = [np.empty(0, np.int64)], [], []
+        vectors: dict[Encoding | None, list[Array]] = {}
         for part in parts:
+            vectors.setdefault(part.encoding, []).append(part.vectors)
             own = list(map(numbers.__getitem__, part.readings))
             ids.append(np.array(own, np.int32)[part.ids])
             flags.append(part.flags)
@@ -157,6 +176,8 @@ class Contexts(Sequence[Context]):
             sources += part.sources
             keys += vars(part).get("keys", ())
         whole = Contexts(list(numbers), np.vstack(ids), np.vstack(flags), sources, np.concatenate(starts))
+        if len(vectors) == 1 and (encoding := next(iter(vectors))):
+            whole = replace(whole, encoding=encoding, vectors=np.vstack(vectors[encoding]))
         return whole.keyed(keys) if len(keys) == len(whole) else whole
 
     def pack(self) -> dict[str, Array]:
@@ -169,6 +190,7 @@ class Contexts(Sequence[Context]):
             **Strings.pack("sources", map(json.dumps, sources.values())),
             **Strings.pack("readings", chain.from_iterable(self.readings)),
             **Strings.pack("keys", self.keys),
+            **(Strings.pack("encoding", self.encoding) | {"vectors": self.vectors} if self.encoding else {}),
         }
 
     @staticmethod
@@ -182,6 +204,9 @@ class Contexts(Sequence[Context]):
             list(map(sources.__getitem__, arrays["source"].tolist())),
             arrays["starts"],
         )
+        if "vectors" in arrays:
+            encoding = Encoding(*Strings(arrays, "encoding").tolist())
+            contexts = replace(contexts, encoding=encoding, vectors=arrays["vectors"])
         return contexts.keyed(Strings(arrays, "keys").tolist())
 
 

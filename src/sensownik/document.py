@@ -4,14 +4,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import pairwise
+from itertools import compress, pairwise
 from operator import itemgetter
 from types import MappingProxyType
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sensownik.arrays import Array
+from sensownik.arrays import Array, pointers, ragged_positions
 from sensownik.wordnet import Sense
 
 POS_OF_UPOS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
@@ -75,6 +75,19 @@ class Rankings(NamedTuple):
         return [pairs[first:stop] for first, stop in pairwise((self.bounds - self.bounds[0]).tolist())]
 
 
+class Explanation(NamedTuple):
+    """Why a sense was chosen. Support is in natural log odds of the sense against its rivals."""
+
+    prior: float
+    """The sense's probability with no context."""
+    evidence: Mapping[str, float]
+    """The support from each source: graph, vectors, corpus, gold or encoder, or the plain method's name."""
+    words: Sequence[tuple[str, float]]
+    """The lemmas of the context that support it most, each on its own."""
+    path: Sequence[tuple[str, str]]
+    """From the sense to a sense of one of those words: each step's relation, and where that leads."""
+
+
 class Choices(NamedTuple):
     """The senses of a sentence's tokens. The three lists run in parallel."""
 
@@ -85,6 +98,18 @@ class Choices(NamedTuple):
     rankings: Rankings = Rankings()
     by: Mapping[int, str] | None = None
     """What decided at each position, if the tagger has word models."""
+    explanations: Mapping[int, Explanation] = MappingProxyType({})
+
+    def only(self, kept: Sequence[bool]) -> "Choices":
+        positions, senses = list(compress(self.positions, kept)), list(compress(self.senses, kept))
+        confidences = list(compress(self.confidences, kept))
+        units, shares, bounds, table = self.rankings
+        rows = np.flatnonzero(kept)
+        cells = ragged_positions(bounds, rows)
+        rankings = Rankings(units[cells], shares[cells], pointers(np.diff(bounds)[rows]), table)
+        spans = {head: span for head, span in self.spans.items() if head in positions}
+        reasons = {at: why for at, why in self.explanations.items() if at in positions}
+        return Choices(positions, senses, confidences, spans, rankings, self.by, reasons)
 
 
 _NO_CHOICES = Choices()
@@ -102,12 +127,14 @@ class Token(NamedTuple):
     tag: str
     sense: Sense | None = None
     confidence: float | None = None
-    """The sense's share of the candidates' scores. It is not a calibrated probability."""
+    """Under `blend` and `neural`, the chance that the sense is right. Else its share of the scores."""
     ranking: Sequence[tuple[Sense, float]] = ()
     span: tuple[int, ...] | None = None
     """For the main token of a multiword, the positions of all its tokens in the sentence."""
     by: str | None = None
     """What decided, if the tagger has word models: `word-model`, `pin`, or the general method's name."""
+    explanation: Explanation | None = None
+    """With the setting `explain`, where the general method had a choice to make."""
 
 
 @dataclass(eq=False)
@@ -150,6 +177,8 @@ class Sentence:
     """Only the tokens in `given` are words, so the sentence needs no analysis."""
     targets: Container[int] | None = None
     """The positions that are to get a sense, if not all. The others only serve as context."""
+    spots: Sequence[tuple[str, int, int]] = ()
+    """For an encoder: the passage that each token is read in, and its start and end there."""
 
     def append(self, reading: Reading, start: int, length: int) -> None:
         self.readings.append(reading)
@@ -174,10 +203,19 @@ class Sentence:
             text, start, end, lemma, _, tag = tokens[position][:6]
             sense, confidence = ranking[0]
             span, by = self.choices.spans.get(position), self.choices.by and self.choices.by[position]
+            why = self.choices.explanations.get(position)
             tokens[position] = Token(
-                text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span, by or None
+                text, start, end, lemma, sense.pos, tag, sense, confidence, ranking, span, by or None, why
             )
         return iter(tokens)
+
+
+class Use(NamedTuple):
+    """A token that stands for a word."""
+
+    sentence: Sentence
+    position: int
+    span: tuple[int, ...] | None
 
 
 def anchor(sentence: Sentence) -> Sentence:

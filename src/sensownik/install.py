@@ -2,11 +2,13 @@
 
 import os
 import re
+import warnings
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from sensownik.disambiguation import Tagger
-from sensownik.errors import SensownikError
+from sensownik.errors import SensownikError, SensownikWarning
 from sensownik.files import plain_name, sha256_of
 from sensownik.formats.inputs import display_name
 from sensownik.progress import Progress, silent
@@ -14,6 +16,7 @@ from sensownik.settings import Settings
 from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.download import RELEASES, Release, download
 from sensownik.wordnet.draft import write_store
+from sensownik.wordnet.learnt import VECTORS, Learnt, in_words
 from sensownik.wordnet.sources import PACKAGED, Extras, read_wordnet
 
 _NO_EXTRAS = Extras()
@@ -27,6 +30,7 @@ def install(
     sha256: str | None = None,
     replace: bool = False,
     extras: Extras = _NO_EXTRAS,
+    vectors: bool | None = None,
     progress: Progress = silent,
 ) -> Wordnet:
     """See `sensownik.add_wordnet`. This leaves the default wordnet as it is."""
@@ -39,11 +43,20 @@ def install(
         stem = path.resolve().name if os.path.isdir(path) else plain_name(path).stem  # noqa: PTH112
         name = re.sub(r"[^\w.-]+", "-", stem)[:64].strip(".-")
     extras.check()
+    if replace and name in catalog.names():
+        _warn_of_loss(catalog, name)
 
     with catalog.adding(name, replace) as folder:
+        encoder = None
+        if vectors or (vectors is None and source in RELEASES):
+            from sensownik.learning.vectors import store_vectors, vector_encoder
+
+            encoder = vector_encoder(None, progress)  # first, so that a failure wastes no work
         if release:
             path = download(release, catalog.home / "downloads", progress)
         _compile(path, folder, release, sha256, extras, progress)
+        if encoder:
+            store_vectors(Wordnet(folder, name), encoder, progress)
         # Tagging once builds the index and the phrase table, and compiles the kernels into Numba's cache.
         tagger = Tagger(Wordnet(folder, name), Settings(), progress)
         progress("Compiling for this machine", None)
@@ -51,6 +64,19 @@ def install(
     if release:
         path.unlink(missing_ok=True)
     return catalog.open(name)
+
+
+def _warn_of_loss(catalog: Catalog, name: str) -> None:
+    with suppress(SensownikError):  # it may be damaged, and replaced for that reason
+        lost = {
+            kind: source for kind, source in Learnt(catalog.open(name)).sources().items() if kind != VECTORS
+        }
+        if lost:
+            warnings.warn(
+                f"The old {name} was {' and '.join(in_words(lost))}. Run learn or fit again for the new one.",
+                SensownikWarning,
+                stacklevel=1,
+            )
 
 
 def _compile(

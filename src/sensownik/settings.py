@@ -12,11 +12,13 @@ from sensownik.errors import SensownikError
 from sensownik.files import decode
 
 VARIANTS = ("w2w", "ppr", "static")
-METHODS = (*VARIANTS, "two-step", "lesk", "first")
+BLENDS = ("blend", "neural")
+METHODS = (*BLENDS, *VARIANTS, "two-step", "lesk", "first")
 NODE_SOURCES = ("own", "english", "concepts")
 
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {
+        "method": "w2w",
         "context": "document",
         "word_weights": "lemmas",
         "sense_weights": "equal",
@@ -24,6 +26,7 @@ PRESETS: dict[str, dict[str, Any]] = {
         "word_models": False,
     },
     "ukb": {
+        "method": "w2w",
         "context": "document",
         "word_weights": "tokens",
         "sense_weights": "counts",
@@ -60,7 +63,16 @@ def _setting(default: Any, group: str, help_: str, kind: type | tuple[str, ...],
 class Settings:
     """docs/pagerank.md explains each. `make_settings` adds presets and files."""
 
-    method: str = _setting("w2w", "Method", "How senses are scored.", METHODS)
+    method: str = _setting("blend", "Method", "How senses are scored.", METHODS)
+    min_confidence: float = _setting(
+        0.0, "Method", "Give no sense where the confidence is lower.", float, 0, 1
+    )
+    explain: bool = _setting(False, "Method", "Give the prior, words and path behind each choice.", bool)
+    adapted: bool = _setting(True, "Method", "Use what learn and fit have stored.", bool)
+    encoder: str | None = _setting(
+        None, "Method", "Of neural: a name on the Hugging Face hub, or a folder.", str
+    )
+    device: str = _setting("auto", "Method", "Where the encoder runs: cpu, cuda, cuda:1, mps.", str)
     variant: str = _setting("w2w", "Method", "The PageRank of both steps of two-step.", VARIANTS)
     coarse: str | None = _setting(
         None, "Method", "The concepts. By default SUMO's, and domains for domain-boost.", ("sumo", "domains")
@@ -93,7 +105,7 @@ class Settings:
     concepts: str | None = _setting(
         None,
         "Graph",
-        "Put concepts in the graph, or in the start vector too. By default, SUMO is in the graph.",
+        "Put concepts in the graph, or in the start vector too. By default, SUMO is in PageRank's graph.",
         ("off", "graph", "start"),
     )
     nodes: str = _setting("synsets", "Graph", "What a node stands for.", ("synsets", "units"))
@@ -131,6 +143,15 @@ class Settings:
         return f"Settings({', '.join(changed)})"
 
     @property
+    def blends(self) -> bool:
+        return self.method in BLENDS
+
+    @property
+    def stored_kinds(self) -> tuple[str, ...]:
+        """What a blend takes from `Learnt`."""
+        return ("vectors", "corpus", "blend", self.method) if self.adapted else ("vectors",)
+
+    @property
     def merges_concepts(self) -> bool:
         """The user asked for the concepts of `coarse` as nodes."""
         return self.concepts in ("graph", "start")
@@ -154,6 +175,10 @@ def _checked(name: str, value: Any) -> Any:
         if not isinstance(value, str) or value.lower() not in spec.choices:
             raise SensownikError(f"There is no {name} {value!r}. Use {', '.join(spec.choices)}.")
         return value.lower()
+    if spec.kind is str:
+        if not isinstance(value, str | os.PathLike) or not os.fspath(value).strip():
+            raise SensownikError(f"{name} is {value!r}. Give a name.")
+        return os.fspath(value)
     if spec.kind is Path:
         if not isinstance(value, str | os.PathLike):
             raise SensownikError(f"{name} is {value!r}. Give the path of a file.")
@@ -222,4 +247,6 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise SensownikError(f"{path}: {error}") from error
     if "domains" in table:
         table["domains"] = path.parent / Path(table["domains"]).expanduser()
+    if "encoder" in table and os.path.isdir(folder := path.parent / Path(table["encoder"]).expanduser()):  # noqa: PTH112
+        table["encoder"] = folder
     return table

@@ -15,6 +15,7 @@ from sensownik.labels import Labels
 from sensownik.progress import Progress, silent
 
 if TYPE_CHECKING:
+    from sensownik.contexts import Contexts
     from sensownik.corpus.adding import Added
     from sensownik.induction.study import Study
     from sensownik.induction.tables import Tables
@@ -90,6 +91,9 @@ def experiment(
     seeds: int | None = None,
     resplit: bool = False,
     folds: int | None = None,
+    neural: bool = False,
+    encoder: File | None = None,
+    device: str = "auto",
     home: Home = None,
     progress: Progress = silent,
 ) -> "Tables":
@@ -98,6 +102,7 @@ def experiment(
     from sensownik.induction.designs import held_out_quarter, on_a_corpus
     from sensownik.induction.experiment import run_experiment
     from sensownik.induction.gold import excluded_contexts, samples
+    from sensownik.wordmodels.encoded import encoded
 
     wanted = {in_range("A table", each, 2, 5) for each in tables}
     seeds = in_range("seeds", (1 if corpus else 5) if seeds is None else seeds, 1, 100)
@@ -107,6 +112,11 @@ def experiment(
     opened = open_wordnet(wordnet, home=home, progress=progress)
     progress("Reading the gold", None)
     words = samples(read_gold(as_paths(gold), opened), opened)
+
+    def prepared(contexts: "Contexts") -> "Contexts":
+        return encoded(contexts, encoder, device, progress) if neural or encoder else contexts
+
+    words = {word: sample._replace(contexts=prepared(sample.contexts)) for word, sample in words.items()}
     if corpus is None:
         design = held_out_quarter(words, clusters, resplit)
     else:
@@ -116,5 +126,5 @@ def experiment(
             else Labels(home).of()
         )
         excluded = [excluded_contexts(as_paths(exclude), opened)] if exclude else []
-        design = on_a_corpus(words, clusters, Corpora(home).open(corpus), known, excluded, opened)
+        design = on_a_corpus(words, clusters, Corpora(home).open(corpus), known, excluded, opened, prepared)
     return run_experiment(opened, words, wanted, design, seeds, folds, progress)

@@ -12,6 +12,7 @@ from sensownik.progress import Progress, silent
 from sensownik.settings import Settings, make_settings
 from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Catalog, Sense, Wordnet
+from sensownik.wordnet.learnt import Learnt
 from sensownik.wordnet.names import SenseName
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def load(
 
     The other keywords are the fields of `Settings`, a `preset`, and `settings`, the path of a TOML file.
 
-    >>> for token in load(method="w2w")("Mam zamek w kurtce."):
+    >>> for token in load()("Mam zamek w kurtce."):
     ...     print(token.text, token.sense, token.ranking)
     """
     from sensownik.disambiguation import Tagger
@@ -65,13 +66,15 @@ def add_wordnet(
     sumo: Files = (),
     sumo_mapping: Files = (),
     language: str | None = None,
+    vectors: bool | None = None,
     home: Home = None,
     progress: Progress = silent,
 ) -> Wordnet:
     """Compile and index a wordnet, and make it the default. If this fails, nothing has changed.
 
     `source` is a file, a URL with its `sha256`, `"plwordnet"` for the official release, or `"starter"`.
-    docs/wordnets.md describes the other files that it can be joined with.
+    docs/wordnets.md describes the other files that it can be joined with. `vectors` does what
+    `add_vectors` does, and is by default on only for the official release.
     """
     from sensownik.install import install
     from sensownik.wordnet.sources import Extras
@@ -81,7 +84,14 @@ def add_wordnet(
         Path(base) if base else None, as_paths(edges), as_paths(sumo), as_paths(sumo_mapping), language
     )
     wordnet = install(
-        catalog, source, name=name, sha256=sha256, replace=replace, extras=extras, progress=progress
+        catalog,
+        source,
+        name=name,
+        sha256=sha256,
+        replace=replace,
+        extras=extras,
+        vectors=vectors,
+        progress=progress,
     )
     catalog.use(wordnet.name)
     return wordnet
@@ -106,7 +116,7 @@ def evaluate(
     Each `method` runs with the other `settings`, which are as in `load`. Each file in `compare` holds
     settings to test as well, and each in `answers` another program's answers.
 
-    >>> print(evaluate("gold/", method=["w2w", "lesk"]))
+    >>> print(evaluate("gold/", method=["blend", "w2w"]))
     """
     from sensownik.disambiguation import Tagger
     from sensownik.evaluation import Key, make_report, read_answers, read_gold
@@ -137,13 +147,19 @@ def evaluate(
     key = Key(corpus, opened, [name.as_own(word) for word, name in taught if name.is_own])
     others = {name: read_answers(file, corpus) for name, file in _by_name(answers).items()}
 
-    def run(name: str, chosen: Settings) -> "list[Sense | None]":
+    def run(name: str, chosen: Settings) -> "list[tuple[Sense, float] | None]":
         tagger = Tagger(opened, chosen, progress, models if chosen.word_models else None)
         progress(f"Running {name}", None)
-        return corpus.answers(tagger)
+        return corpus.choices(tagger)
 
-    ours = {name: run(name, chosen) for name, chosen in methods.items()}
-    return make_report(corpus, key, opened, {**ours, **others, "first": run("first", baseline)})
+    ours = {name: run(name, chosen) for name, chosen in (methods | {"first": baseline}).items()}
+    senses = {name: [each and each[0] for each in own] for name, own in ours.items()}
+    first = senses.pop("first")
+    blends = {name: chosen for name, chosen in methods.items() if chosen.blends}
+    confidences = {name: [each[1] if each else 0.0 for each in ours[name]] for name in blends}
+    used = {kind for each in blends.values() for kind in each.stored_kinds}
+    learnt = {kind: source for kind, source in Learnt(opened).sources().items() if kind in used}
+    return make_report(corpus, key, opened, {**senses, **others, "first": first}, confidences, learnt)
 
 
 def _by_name(files: Files) -> dict[str, Path]:

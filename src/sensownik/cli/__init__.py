@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from sensownik.cli import corpus, evaluate, experiment, induce, label, labels, senses, tag, wordnet
+from sensownik.cli import corpus, evaluate, experiment, induce, label, labels, learn, senses, tag, wordnet
 from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError
 from sensownik.memo import LAZY_COLLECTOR
@@ -21,6 +21,8 @@ app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)
 app.add_typer(wordnet.app, name="wordnet")
 app.add_typer(corpus.app, name="corpus")
+app.command()(learn.learn)
+app.command()(learn.fit)
 app.command()(induce.induce)
 app.command()(label.label)
 app.command()(induce.train)

@@ -15,13 +15,20 @@ def _files(help_: str) -> Any:
     return typer.Option(metavar="FILE", help=f"{help_} Repeatable.")
 
 
+KeysOption = Annotated[list[str] | None, _files("The gold labels, by instance id.")]
+SenseMapOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="The wordnet's senses for the corpus's own labels.")
+]
+GoldEncodingOption = Annotated[str, typer.Option(help="The encoding of gold files that declare none.")]
+
+
 @with_settings
 def evaluate(
     gold: Annotated[
         list[str],
         typer.Argument(
             metavar="GOLD...",
-            help="Files or folders: CCL, CoNLL-U, all-words or Senseval XML, UKB contexts, or a table.",
+            help="Files or folders: CCL, CoNLL-U, all-words, Senseval or SemCor XML, UKB, or a table.",
         ),
     ],
     wordnet: WordnetOption = None,
@@ -31,14 +38,12 @@ def evaluate(
     ] = None,
     compare: Annotated[list[str] | None, _files("Also test the settings of this TOML file.")] = None,
     answers: Annotated[list[str] | None, _files("Also score this key file or UKB output.")] = None,
-    keys: Annotated[list[str] | None, _files("The gold labels, by instance id.")] = None,
-    sense_map: Annotated[
-        str | None, typer.Option(metavar="FILE", help="The wordnet's senses for the corpus's own labels.")
-    ] = None,
+    keys: KeysOption = None,
+    sense_map: SenseMapOption = None,
     own_lemmas: Annotated[
         bool, typer.Option("--own-lemmas", help="Do not tell the method each target's lemma.")
     ] = False,
-    encoding: Annotated[str, typer.Option(help="The encoding of gold files that declare none.")] = "utf-8",
+    encoding: GoldEncodingOption = "utf-8",
     words: Annotated[int, typer.Option(min=0, metavar="N", help="How many words the table shows.")] = 15,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
     *,

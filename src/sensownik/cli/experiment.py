@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from sensownik import api
-from sensownik.cli.induce import ClustersOption, ExcludeOption
+from sensownik.cli.induce import ClustersOption, DeviceOption, EncoderOption, ExcludeOption
 from sensownik.cli.terminal import WordnetOption, showing_progress
 
 
@@ -33,6 +33,9 @@ def experiment(
     folds: Annotated[
         int | None, typer.Option(metavar="N", help="For Table 2. 0 is leave-one-out for a word of any size.")
     ] = None,
+    neural: Annotated[bool, typer.Option("--neural", help="Test the preset neural too.")] = False,
+    encoder: EncoderOption = None,
+    device: DeviceOption = "auto",
     as_json: Annotated[bool, typer.Option("--json", help="Print the tables as JSON.")] = False,
 ) -> None:
     """Measure LexCSD on gold data, as Tables 2 to 5 of its paper do. Nothing is stored."""
@@ -48,6 +51,9 @@ def experiment(
             seeds=seeds,
             resplit=resplit,
             folds=folds,
+            neural=neural,
+            encoder=encoder,
+            device=device,
             progress=progress,
         )
     print(json.dumps(result, ensure_ascii=False, indent=1) if as_json else result)

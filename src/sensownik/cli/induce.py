@@ -13,6 +13,7 @@ from sensownik.contexts import Context
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
 from sensownik.induction import options
+from sensownik.settings import SPECS
 from sensownik.wordnet import Wordnet
 
 if TYPE_CHECKING:
@@ -26,6 +27,8 @@ ClustersOption = Annotated[
 ExcludeOption = Annotated[
     list[str] | None, typer.Option(metavar="GOLD", help="Leave out this test set's contexts. Repeatable.")
 ]
+EncoderOption = Annotated[str | None, typer.Option(metavar="NAME", help=SPECS["encoder"].help)]
+DeviceOption = Annotated[str, typer.Option(metavar="NAME", help=SPECS["device"].help)]
 _SIDE = 45  # characters of an example
 
 
@@ -77,7 +80,7 @@ def induce(
     wordnet: WordnetOption = None,
     pos: PosOption = None,
     preset: Annotated[
-        str, typer.Option(metavar="default|paper", help="The features and the method.")
+        str, typer.Option(metavar="default|neural|paper", help="The features and the method.")
     ] = "default",
     clusters: ClustersOption = None,
     next_round: Annotated[
@@ -87,12 +90,19 @@ def induce(
     where: WhereOption = None,
     exclude: ExcludeOption = None,
     max_contexts: Annotated[
-        int, typer.Option(metavar="N", help="Of more, take a sample.")
-    ] = options.CONTEXTS,
+        int | None,
+        typer.Option(
+            metavar="N",
+            help=f"Of more, take a sample. By default {options.CONTEXTS:,}, "
+            f"or {options.ENCODED_CONTEXTS:,} for neural.",
+        ),
+    ] = None,
+    encoder: EncoderOption = None,
+    device: DeviceOption = "auto",
     seed: Annotated[int, typer.Option(metavar="N", help="Another gives other clusters.")] = 0,
 ) -> None:
     """Cluster a word's uses in a corpus, ready for labelling."""
-    if next_round and (source or where or exclude or preset != "default" or max_contexts != options.CONTEXTS):
+    if next_round and (source or where or exclude or preset != "default" or max_contexts or encoder):
         raise SensownikError(
             "--next works on the uses that are clustered already. It takes --clusters and --seed."
         )
@@ -109,6 +119,8 @@ def induce(
             where=pairs("--where", where),
             exclude=exclude or (),
             max_contexts=max_contexts,
+            encoder=encoder,
+            device=device,
         )
         uses = counted(sum(cluster.size for cluster in induced.clusters), "use")
         dropped = ", ".join(f"{count:,} {reason}" for reason, count in induced.dropped.items())

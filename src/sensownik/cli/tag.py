@@ -25,7 +25,9 @@ from sensownik.errors import SensownikError
 from sensownik.files import plain_name
 from sensownik.formats import OUTPUT_FORMATS, InputFile
 from sensownik.formats.inputs import STANDARD_INPUT, check_options
+from sensownik.formats.outputs import format_of
 from sensownik.progress import Progress, silent
+from sensownik.settings import make_settings
 
 
 @with_settings
@@ -75,6 +77,9 @@ def tag(
         format_ = formats.check_format(format_)
     files, skipped = formats.find_inputs(paths or [STANDARD_INPUT]) if text is None else ([], [])
     jobs = _plan(files, output, format_)
+    written = {format_ or (format_of(target) if target else "table") for target in jobs}
+    if make_settings(**chosen).explain and written - {"table", "jsonl"}:
+        raise SensownikError("Only the table and JSONL hold explanations. Use --format jsonl.")
     with showing_progress() as progress:
         tagger = load(wordnet, progress=progress, **chosen)
     show_notice(tagger.wordnet)

@@ -32,6 +32,7 @@ InputFormatOption = Annotated[
     str | None,
     typer.Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says."),
 ]
+ForgetOption = Annotated[bool, typer.Option("--forget", help="Delete what this command stored before.")]
 EncodingOption = Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")]
 
 

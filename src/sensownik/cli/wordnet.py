@@ -5,14 +5,17 @@ from typing import Annotated
 
 import typer
 
+from sensownik import api
 from sensownik.api import FIRST_WORDNET, add_wordnet, open_wordnet
 from sensownik.cli.label import advise_mapping
-from sensownik.cli.terminal import say, showing_progress
+from sensownik.cli.terminal import ForgetOption, say, showing_progress
 from sensownik.errors import SensownikError
 from sensownik.formats.table import printable
 from sensownik.wordnet import Catalog, Wordnet
+from sensownik.wordnet.learnt import VECTORS, Learnt, in_words
 
 app = typer.Typer(no_args_is_help=True, help="Add, list, choose and remove wordnets.")
+NameArgument = Annotated[str | None, typer.Argument(help="By default, the default wordnet.")]
 
 
 def _summary(wordnet: Wordnet) -> str:
@@ -21,7 +24,8 @@ def _summary(wordnet: Wordnet) -> str:
     english = f" ({counts['foreign_units']:,} English)" if counts["foreign_units"] else ""
     sizes = f"{counts['synsets']:,} synsets, {counts['units']:,} units{english}"
     concepts = f", {len(wordnet.concepts):,} SUMO concepts" if wordnet.concepts else ""
-    return printable(f"{title}: {sizes}, {counts['relations']:,} relations{concepts}")
+    learnt = "".join(f"; {each}" for each in in_words(Learnt(wordnet).sources()))
+    return printable(f"{title}: {sizes}, {counts['relations']:,} relations{concepts}{learnt}")
 
 
 @app.command()
@@ -54,6 +58,12 @@ def add(
     language: Annotated[
         str | None, typer.Option(metavar="CODE", help="Its language, where the file does not say: pl, en...")
     ] = None,
+    vectors: Annotated[
+        bool | None,
+        typer.Option(
+            help="Fetch an encoder and compute word vectors, for blend. By default, only for plwordnet."
+        ),
+    ] = None,
 ) -> None:
     """Compile and index a wordnet, and make it the default."""
     with showing_progress(at_once=True) as progress:
@@ -67,6 +77,7 @@ def add(
             sumo=sumo or (),
             sumo_mapping=sumo_mapping or (),
             language=language,
+            vectors=vectors,
             progress=progress,
         )
     print(f"Added {wordnet.name}, now the default. {_summary(wordnet)}.")
@@ -75,7 +86,29 @@ def add(
         print(f"Left out {units:,} units in no synset and {relations:,} repeated or dangling relations.")
     for remark in wordnet.remarks:
         print(printable(remark))
+    if vectors is None and not Learnt(wordnet).sources():
+        say(f"For better answers, add word vectors: sensownik wordnet vectors {wordnet.name}")
     advise_mapping(wordnet)
+
+
+@app.command("vectors")
+def vectors_(
+    name: NameArgument = None,
+    encoder: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Another BERT model: its name on the Hugging Face hub, or a folder."
+        ),
+    ] = None,
+    forget: ForgetOption = False,
+) -> None:
+    """Give a wordnet the word vectors that blend does best with. This fetches an encoder of 470 MB, once."""
+    if forget:
+        api.forget(VECTORS, wordnet=name)
+    else:
+        with showing_progress(at_once=True) as progress:
+            api.add_vectors(name, encoder=encoder, progress=progress)
+    print("Forgot the word vectors." if forget else "Added word vectors.")
 
 
 @app.command("list")
@@ -94,9 +127,7 @@ def list_() -> None:
 
 
 @app.command()
-def relations(
-    name: Annotated[str | None, typer.Argument(help="By default, the default wordnet.")] = None,
-) -> None:
+def relations(name: NameArgument = None) -> None:
     """List a wordnet's relations, by the names that --relation-weights takes."""
     with showing_progress() as progress:
         wordnet = open_wordnet(name, progress=progress)

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from sensownik.arrays import Array
-from sensownik.contexts import JOINED, REACH, Context, Contexts, Source, compacted, spelt
+from sensownik.contexts import JOINED, PARAGRAPH, REACH, SENTENCE, Context, Contexts, Source, compacted, spelt
 from sensownik.corpus.shards import FORM_KEYS, HEADWORD_KEYS, LEMMA_KEYS, Shard, search_key
-from sensownik.document import Reading
+from sensownik.document import Document, Reading, Sentence
 from sensownik.errors import SensownikError
 
 MAX_QUERY = 200  # characters
@@ -52,6 +53,22 @@ class Part(NamedTuple):
                 list(map(self.sources.__getitem__, owner.tolist())),
                 starts,
             )
+
+    def sentences(self) -> Iterator[Sentence]:
+        """All its text, as it was analysed."""
+        readings, ids, starts, flags = self.shard.whole()
+        lengths = np.array([len(reading.text) for reading in readings])
+        for first, stop, source in zip(self.firsts.tolist(), self.stops.tolist(), self.sources, strict=True):
+            document = Document(source.name)
+            opens = first + np.flatnonzero(flags[first:stop] & SENTENCE)
+            for own in starmap(slice, pairwise([*opens.tolist(), stop])):
+                yield Sentence(
+                    document,
+                    list(map(readings.__getitem__, ids[own].tolist())),
+                    starts[own].tolist(),
+                    (starts[own] + lengths[ids[own]]).tolist(),
+                    bool(flags[own.start] & PARAGRAPH),
+                )
 
     def uses(self, word: str, accepts: Callable[[Reading], bool] | None = None) -> Array:
         """Where `word` is a form or a lemma or, with `accepts`, the headword of a reading that it takes."""

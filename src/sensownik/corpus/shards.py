@@ -115,6 +115,14 @@ class Shard:
         table, place = self._rows("readings", rows, ["positions"])
         return np.sort(pc.list_flatten(table[0].take(place(rows))).to_numpy()).astype(np.int64)
 
+    def whole(self) -> tuple[list[Reading], Array, Array, Array]:
+        """The readings, and every token's reading, start and flags."""
+        with self._open("tokens") as file:
+            ids, starts, flags = (
+                each.to_numpy() for each in file.read(["reading", "start", "flags"]).columns
+            )
+        return self.readings(np.arange(ids.max() + 1)), ids, starts, flags
+
     def around(self, places: Array, first: Array, stop: Array, reach: int) -> list[Array]:
         """The `windows` of readings and of flags, and each place's start. Only their row groups are read."""
         edges = np.maximum(first, places - reach), np.minimum(stop - 1, places + reach)

@@ -22,8 +22,8 @@ _COMMON = 0.02  # a word in more than this share of the glosses, and in more tha
 _FEW = 50
 
 
-class _EnglishHalf:
-    """The `Lexicon` of the English units. Its entries are numbered after the wordnet's own."""
+class Vocabulary:
+    """The wordnet's entries, and after them those of its English half, whose `Lexicon` it is."""
 
     def __init__(self, wordnet: Wordnet) -> None:
         arrays, own = wordnet.arrays, len(wordnet.entry_keys)
@@ -35,6 +35,7 @@ class _EnglishHalf:
         for unit in np.flatnonzero(arrays["unit.foreign"]).tolist():
             key = entry_key(lemmas[unit].lower().replace("_", " "), PARTS_OF_SPEECH[pos[unit]])
             self.word_of_unit[unit] = self.entries.setdefault(key, own + len(self.entries))
+        self.lemmas = [key.rpartition("\t")[0] for key in (*wordnet.entry_keys.tolist(), *self.entries)]
 
     def entry(self, lemma: str, pos: str) -> int | None:
         return self.entries.get(entry_key(lemma.lower(), pos))
@@ -48,8 +49,8 @@ class _Text(NamedTuple):
 
 def gloss_links(wordnet: Wordnet, progress: Progress) -> Array:
     """Pairs of synsets: a glossed one, and the commonest sense of each word in its gloss."""
-    arrays, words = wordnet.arrays, _EnglishHalf(wordnet).word_of_unit
-    synsets, found = _words(wordnet, "gloss", progress).T
+    arrays, words = wordnet.arrays, Vocabulary(wordnet).word_of_unit
+    synsets, found = note_words(wordnet, "gloss", progress).T
     if not len(found):
         raise SensownikError(
             f"The wordnet {wordnet.name} has no glosses to link. Leave out --gloss-links, or add it again "
@@ -67,8 +68,8 @@ def signatures(wordnet: Wordnet, progress: Progress) -> Array:
 
     A synset with no gloss in the wordnet's own language takes the lemmas of the synsets related to it.
     """
-    arrays, words = wordnet.arrays, _EnglishHalf(wordnet).word_of_unit
-    glosses = _words(wordnet, "gloss", progress)
+    arrays, words = wordnet.arrays, Vocabulary(wordnet).word_of_unit
+    glosses = note_words(wordnet, "gloss", progress)
     glossed = np.bincount(
         glosses[glosses[:, 1] < len(wordnet.entry_keys), 0], minlength=wordnet.counts["synsets"]
     )
@@ -80,7 +81,7 @@ def signatures(wordnet: Wordnet, progress: Progress) -> Array:
     pairs = np.vstack([
         np.column_stack([arrays["unit.synset"], words]),
         glosses,
-        _words(wordnet, "examples", progress),
+        note_words(wordnet, "examples", progress),
         np.column_stack([np.repeat(related[:, 0], members), borrowed]),
     ])  # fmt: skip
     candidates = np.bincount(
@@ -89,7 +90,7 @@ def signatures(wordnet: Wordnet, progress: Progress) -> Array:
     return pairs[(pairs[:, 1] >= 0) & (candidates[pairs[:, 0]] > 0)]
 
 
-def _words(wordnet: Wordnet, column: str, progress: Progress) -> Array:
+def note_words(wordnet: Wordnet, column: str, progress: Progress) -> Array:
     """The distinct pairs of a synset and a word of its or its units' `gloss` or `examples`."""
 
     def build() -> dict[str, Array]:
@@ -102,7 +103,7 @@ def _words(wordnet: Wordnet, column: str, progress: Progress) -> Array:
             else:
                 pairs += _looked_up(own, language, wordnet)
         if english := [text for text in texts if text.english]:
-            half = _EnglishHalf(wordnet)
+            half = Vocabulary(wordnet)
             pairs += _analysed(english, English(half), LexiconMatcher(half), progress)
         return {"pairs": np.unique(np.array(pairs, np.int32).reshape(-1, 2), axis=0)}
 

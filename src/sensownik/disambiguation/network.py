@@ -33,7 +33,7 @@ class Network:
         self.layer: Layer | None = None
         if settings.merges_concepts:
             self.layer = make_layer(wordnet, settings, "sumo")
-        elif settings.concepts is None and wordnet.concepts:
+        elif settings.concepts is None and wordnet.concepts and not settings.blends:
             self.layer = sumo_layer(wordnet)
         self._type_weights, self._made_weights = _relation_weights(wordnet, settings)
 

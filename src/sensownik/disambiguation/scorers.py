@@ -7,6 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from sensownik.arrays import Array, owners
+from sensownik.disambiguation.blend.scorer import Blend
+from sensownik.disambiguation.blend.signals import Signals
 from sensownik.disambiguation.layers import make_layer
 from sensownik.disambiguation.network import Network
 from sensownik.disambiguation.overlap import domain_evidence, lesk
@@ -62,7 +64,9 @@ def make_scorer(network: Network, settings: Settings, progress: Progress) -> Sco
             stacklevel=1,
         )
     scorer: Scorer
-    if settings.method == "first":
+    if settings.blends:
+        scorer = Blend(Signals(network, settings, progress), settings)
+    elif settings.method == "first":
         scorer = FirstSense()
     elif settings.method == "lesk":
         scorer = lesk(wordnet, progress)

@@ -4,24 +4,27 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import compress, pairwise
+from itertools import chain, compress, pairwise
 
 import numpy as np
 
 from sensownik import formats
 from sensownik.arrays import Array, pointers
 from sensownik.disambiguation.contexts import Batch, batches
+from sensownik.disambiguation.explain import Explainer
 from sensownik.disambiguation.network import Network
 from sensownik.disambiguation.ranking import or_priors, order_by_score, target_cells
-from sensownik.disambiguation.scorers import make_scorer
-from sensownik.disambiguation.words import Candidates, Words, own_senses
+from sensownik.disambiguation.scorers import Scorer, make_scorer
+from sensownik.disambiguation.words import Candidates, Text, Words, own_senses
 from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, TaggedText, anchor
 from sensownik.errors import SensownikError
 from sensownik.graph import WHOLE, Queries
 from sensownik.memo import Memo
+from sensownik.neural.passages import with_passages
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
 from sensownik.text import language_for
+from sensownik.text.generic import in_batches
 from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Sense, Wordnet
 
@@ -35,11 +38,13 @@ class Tagger:
         settings: Settings,
         progress: Progress = silent,
         models: WordStore | None = None,
+        scorer: Scorer | None = None,
     ) -> None:
         self.wordnet, self.settings = wordnet, settings
         self._language = language_for(wordnet)
         network = Network(wordnet, settings, progress)
-        self._scorer = make_scorer(network, settings, progress)
+        self._scorer = scorer or make_scorer(network, settings, progress)
+        self._explain = Explainer(wordnet, self._scorer, settings.method) if settings.explain else None
         usable = network.linked_units() if settings.isolated == "drop" else None
         self._candidates = partial(Candidates, wordnet, settings.sense_weights == "counts", usable)
         self._match = self._language.matcher(wordnet, progress)
@@ -112,11 +117,23 @@ class Tagger:
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
-        return self._taught(self._tag(items))
+        sentences = self._taught(self._tag(items))
+        return map(self._abstaining, sentences) if self.settings.min_confidence else sentences
+
+    def _abstaining(self, sentence: Sentence) -> Sentence:
+        kept = [confidence >= self.settings.min_confidence for confidence in sentence.choices.confidences]
+        if not all(kept):
+            sentence.choices = sentence.choices.only(kept)
+        return sentence
 
     def _tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         candidates = self._candidates()
-        analysed = (list(map(anchor, group)) for group in self._language.analyse(items))
+        analysed: Iterator[list[Sentence]] = (
+            list(map(anchor, group)) for group in self._language.analyse(items)
+        )
+        if self.settings.method == "neural":
+            sentences = with_passages(chain.from_iterable(analysed), self.settings.context == "sentence")
+            analysed = in_batches(sentences)
         matched = (
             (sentence, candidates.apply(sentence, mentions))
             for group in analysed
@@ -135,7 +152,8 @@ class Tagger:
 
     def _choose(self, batch: Batch, candidates: Candidates) -> Iterator[Sentence]:
         numbers, sequence = np.unique(batch.queries.sequence, return_inverse=True)
-        words = candidates.words(numbers)
+        text = Text(batch.sentences, int(batch.queries.targets[:1].sum()))
+        words = candidates.words(numbers)._replace(text=text)
         known = words.sizes[sequence] > 0
         wanted = known[batch.queries.targets]
         extents = list(pairwise(pointers(len(mentions.entries) for _, mentions in batch.sentences).tolist()))
@@ -149,6 +167,9 @@ class Tagger:
         best = list(map(self._senses.__getitem__, units[bounds[:-1]].tolist()))
         confidences = shares[bounds[:-1]].tolist()
         flags = None if wanted.all() else wanted.tolist()
+        reasons = (
+            self._explain(words, queries, units[bounds[:-1]], shares[bounds[:-1]]) if self._explain else None
+        )
         first = 0
         for (sentence, (positions, _, spans, _)), extent in zip(batch.sentences, extents, strict=True):
             if flags is not None:
@@ -157,6 +178,9 @@ class Tagger:
             stop = first + len(positions)
             rankings = Rankings(units, shares, bounds[first : stop + 1], self._senses)
             sentence.choices = Choices(positions, best[first:stop], confidences[first:stop], spans, rankings)
+            if reasons:
+                own = {at: why for at, why in zip(positions, reasons[first:stop], strict=True) if why}
+                sentence.choices = sentence.choices._replace(explanations=own)
             first = stop
             yield sentence
 

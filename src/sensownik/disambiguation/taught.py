@@ -135,7 +135,9 @@ class Taught:
         )
         starts = {number: tape.add(sentences[number]) for number in needed}
         extractor = Extractor(
-            tape.contexts([starts[use.sentence] + use.position for use in uses]), self._classes
+            tape.contexts([starts[use.sentence] + use.position for use in uses]),
+            self._classes,
+            self._settings.device,
         )
         by_word: dict[Word, list[int]] = {}
         for row, use in enumerate(uses):
@@ -184,6 +186,6 @@ def _merged(choices: Choices, answers: Mapping[int, tuple[Ranking, Span]]) -> Ch
     columns = Rankings(
         np.arange(len(senses)), np.array(shares), pointers(map(len, ranked)), dict(enumerate(senses))
     )
-    return Choices(
-        positions, [each[0][0] for each in ranked], [each[0][1] for each in ranked], spans, columns
-    )
+    best, confidences = zip(*(each[0] for each in ranked), strict=True)
+    reasons = {at: why for at, why in choices.explanations.items() if at not in answers}
+    return Choices(positions, best, confidences, spans, columns, explanations=reasons)

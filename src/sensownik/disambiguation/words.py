@@ -1,18 +1,43 @@
 """The words of a batch with their candidate senses: the wordnet's entries, and what the input pins."""
 
 import warnings
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from sensownik.arrays import Array, owners, pointers, ragged_positions, shares_of
-from sensownik.document import POS_OF_UPOS, Given, Mentions, Sentence
+from sensownik.document import POS_OF_UPOS, Given, Mentions, Sentence, Use
 from sensownik.errors import SensownikWarning
 from sensownik.graph import Groups
 from sensownik.memo import Memo
 from sensownik.wordnet import Sense, Wordnet, find_senses
 
 _MAX_WARNINGS = 10
+
+
+class Text(NamedTuple):
+    """The sentences of a batch. Their mentions are the queries' sequence from the place `first` on."""
+
+    sentences: Sequence[tuple[Sentence, Mentions]]
+    first: int
+
+    def places(self, targets: Array) -> tuple[Array, Array]:
+        """The number of each target's sentence, and its position there."""
+        own = [mentions.positions for _, mentions in self.sentences]
+        numbers, positions = (
+            owners(np.array(list(map(len, own)))),
+            np.fromiter(chain.from_iterable(own), np.int64),
+        )
+        return numbers[targets - self.first], positions[targets - self.first]
+
+    def uses(self, targets: Array) -> list[Use]:
+        numbers, positions = self.places(targets)
+        own = zip(map(self.sentences.__getitem__, numbers.tolist()), positions.tolist(), strict=True)
+        return [
+            Use(sentence, position, mentions.spans.get(position)) for (sentence, mentions), position in own
+        ]
 
 
 class Words(NamedTuple):
@@ -24,6 +49,7 @@ class Words(NamedTuple):
     """They sum to one for each word."""
     cells: Array
     """Each candidate's place in the wordnet's `entry.units`, or -1 if the word is no whole entry."""
+    text: Text | None = None
 
     @staticmethod
     def weighed(sizes: Array, units: Array, weights: Array, cells: Array) -> "Words":

@@ -38,6 +38,8 @@ class Gold:
     instances: list[Instance] = field(default_factory=list)
     unlabelled: int = 0
     """Targets that are left out, as their label is missing or names no sense."""
+    counted: bool = False
+    """It is SemCor, from which English wordnets have their sense counts."""
 
     def add_sentence(self, sentence: Sentence, targets: Targets) -> None:
         """`targets` has each one's id, word and labels, by position. Any pins of the sentence are erased."""
@@ -62,8 +64,12 @@ class Gold:
         return Given() if self.own_lemmas else Given(word.lemma, word.pos)
 
     def answers(self, tagger: Tagger) -> list[Sense | None]:
-        found: dict[tuple[Sentence | Document, int | None], Sense] = {}
+        return [each and each[0] for each in self.choices(tagger)]
+
+    def choices(self, tagger: Tagger) -> list[tuple[Sense, float] | None]:
+        """Each instance's answer, with its confidence."""
+        found: dict[tuple[Sentence | Document, int | None], tuple[Sense, float]] = {}
         for sentence in tagger.tag(self.text):
-            for position, sense in zip(sentence.choices.positions, sentence.choices.senses, strict=True):
-                found[sentence, position] = found[sentence.document, None] = sense
+            for position, sense, confidence in zip(*sentence.choices[:3], strict=True):
+                found[sentence, position] = found[sentence.document, None] = sense, confidence
         return [found.get(instance.place) for instance in self.instances]

@@ -5,10 +5,12 @@ from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from sensownik import formats
+from sensownik.document import RawText, Sentence
 from sensownik.errors import SensownikError
 from sensownik.evaluation import kwic
 from sensownik.evaluation.allwords import add_all_words
 from sensownik.evaluation.gold import Gold, Instance
+from sensownik.evaluation.semcor import add_semcor
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
 from sensownik.files import LINE_END, decode, file_blocks, file_lines, plain_name
@@ -65,6 +67,14 @@ def read_gold(
     return gold
 
 
+def gold_text(paths: Iterable[Path], wordnet: Wordnet) -> list[RawText | Sentence]:
+    """The text of gold files, which need have no labels and no instances."""
+    gold = Gold(labelled=False)
+    for file in (file for path in paths for file in _files(path)):
+        _add_file(gold, file, wordnet, "utf-8")
+    return gold.text
+
+
 def read_answers(path: Path, gold: Gold) -> list[str | None]:
     """Another program's answers: UKB's output or a key file. Of several on a line, the first counts."""
     answers = _read_keys(path, gold.instances)
@@ -91,6 +101,9 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
 
     if "<lexelt" in start:
         add_lexical_sample(gold, text(), name)
+    elif "<contextfile" in start:
+        add_semcor(gold, file_blocks(path), name)
+        return False
     elif "<corpus" in start:
         add_all_words(gold, file_blocks(path), name)
     elif "<chunkList" not in start and kwic.HEADER.search(start) and format_ == "text":
@@ -102,8 +115,8 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
     else:
         text()  # a wrong encoding may be the cause
         raise SensownikError(
-            f"{name}: this is no gold format that Sensownik reads. Use CCL, CoNLL-U, all-words or Senseval "
-            "XML, UKB contexts, or a table with the columns left, word, right, and sense or synset."
+            f"{name}: this is no gold format that Sensownik reads. Use CCL, CoNLL-U, all-words, Senseval "
+            "or SemCor XML, UKB contexts, or a table with the columns left, word, right, and sense or synset."
         )
     return True
 

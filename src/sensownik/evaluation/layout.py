@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sensownik.formats.table import columns, printable
+from sensownik.wordnet.learnt import in_words
 from sensownik.wordnet.store import POS_NAMES
 
 _RATES = ("precision", "recall", "f1", "coverage")
@@ -48,6 +49,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
             ],
             2,
         ),
+        *(list(_calibration(name, own)) for name, own in report["calibration"].items()),
         columns(
             ("word", "pos", "method", *_HEADINGS),
             [
@@ -72,7 +74,7 @@ def as_table(report: Mapping[str, Any], words: int = 15) -> str:
 
 
 def _opening(report: Mapping[str, Any]) -> Iterator[str]:
-    yield f"# wordnet: {report['wordnet']}"
+    yield f"# wordnet: {report['wordnet']}" + "".join(f"; {each}" for each in in_words(report["learnt"]))
     yield f"{report['instances']:,} instances in {report['documents']:,} documents"
     if report["unlabelled"]:
         yield f"Left out: {report['unlabelled']:,} more with no sense for a label"
@@ -86,6 +88,13 @@ def _opening(report: Mapping[str, Any]) -> Iterator[str]:
             yield f"Gold label {trouble}: {count:,} ({share:.1%}), such as {examples}"
     if report["unknown_labels"]["instances"] + report["misfit_labels"]["instances"]:
         yield "Those count against every method. Many of them mean another version of the wordnet."
+
+
+def _calibration(method: str, measured: Mapping[str, Any]) -> Iterator[str]:
+    yield f"Confidence of {method} on ambiguous words: expected calibration error {measured['error']:.3f}"
+    curve = measured["curve"]
+    rows = [[name, *(f"{each[name]:.1f}" for each in curve)] for name in ("precision", "coverage")]
+    yield from columns(["at least", *(f"{each['min_confidence']:.1f}" for each in curve)], rows, 1)
 
 
 def _rates(measures: Mapping[str, Any]) -> list[str]:

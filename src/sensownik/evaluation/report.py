@@ -9,6 +9,7 @@ import numpy as np
 
 from sensownik.arrays import Array, numbered
 from sensownik.errors import SensownikError
+from sensownik.evaluation.calibration import calibration
 from sensownik.evaluation.gold import Gold
 from sensownik.evaluation.layout import as_table
 from sensownik.evaluation.measures import difference, intervals, measure
@@ -89,18 +90,31 @@ class Key:
         return np.column_stack([np.ones(len(right), np.int64), [each is not None for each in answers], right])
 
 
-def make_report(gold: Gold, key: Key, wordnet: Wordnet, systems: Mapping[str, Answers]) -> Report:
+def make_report(
+    gold: Gold,
+    key: Key,
+    wordnet: Wordnet,
+    systems: Mapping[str, Answers],
+    confidences: Mapping[str, Sequence[float]],
+    learnt: Mapping[str, str],
+) -> Report:
+    """`confidences` are those of the systems that claim to be calibrated."""
     answers = {name: key.as_senses(own) for name, own in systems.items()}
     tallies = {name: key.tallies(own) for name, own in answers.items()}
     by_cluster = {name: _summed(own, key.clusters) for name, own in tallies.items()}
     return Report(
         wordnet=wordnet.name,
+        learnt=dict(learnt),
         instances=len(gold.instances),
         documents=len({instance.document for instance in gold.instances}),
         unlabelled=gold.unlabelled,
         unknown_labels=key.unknown,
         misfit_labels=key.misfits,
         methods={name: _system(key, answers[name], tallies[name]) for name in systems},
+        calibration={
+            name: calibration(np.array(own)[key.ambiguous], tallies[name][key.ambiguous])
+            for name, own in confidences.items()
+        },
         comparisons=[
             {"method": a, "against": b, **difference(by_cluster[a], by_cluster[b])._asdict()}
             for a, b in combinations(systems, 2)

@@ -18,7 +18,7 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
                 sentence.readings, sentence.starts, sentence.ends, strict=True
             )
         ]
-        positions, senses, confidences, spans, rankings, by = sentence.choices
+        positions, senses, confidences, spans, rankings, by, explanations = sentence.choices
         for position, sense, confidence in zip(positions, senses, confidences, strict=True):
             token = tokens[position]
             token["pos"] = sense.pos
@@ -32,6 +32,8 @@ def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
         if by:
             for position in positions:
                 tokens[position]["by"] = by[position]
+        for position, why in explanations.items():
+            tokens[position]["explanation"] = why._asdict()
         if ranking:
             for position, ranked in zip(positions, rankings(), strict=True):
                 tokens[position]["ranking"] = [

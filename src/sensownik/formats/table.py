@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
-from sensownik.document import Sentence
+from sensownik.document import Explanation, Sentence
 from sensownik.wordnet import Sense, Wordnet, summarise
 
 _HEADINGS = ("token", "lemma", "pos", "sense", "conf", "by", "meaning")
@@ -27,6 +27,16 @@ def columns(headings: Sequence[str], rows: Sequence[Sequence[str]], texts: int) 
     ]
 
 
+def _reasons(why: Explanation) -> Iterator[str]:
+    yield ", ".join(
+        [f"prior {why.prior:.2f}", *(f"{name} {value:+.1f}" for name, value in why.evidence.items())]
+    )
+    if why.words:
+        yield "words: " + ", ".join(f"{lemma} {value:+.1f}" for lemma, value in why.words)
+    if why.path:
+        yield "path: " + " ".join(f"[{relation}] {label}" for relation, label in why.path)
+
+
 def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
     @cache
     def meaning(sense: Sense) -> str:
@@ -47,6 +57,8 @@ def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) 
             for sense, score in token.ranking if ranking else token.ranking[:1]:
                 rows.append((*word, sense.name, f"{score:.2f}", token.by or "", meaning(sense)))
                 word = ("", "", "")
+            if token.explanation:
+                rows += [("",) * 6 + (f"  {line}",) for line in _reasons(token.explanation)]
             if token.sense is None:
                 rows.append((*word, "", "", "", ""))
         rows = [tuple(map(printable, row if decided else row[:5] + row[6:])) for row in rows]

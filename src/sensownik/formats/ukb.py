@@ -117,7 +117,7 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
     yield f"!! sensownik --wordnet {wordnet.name}\n"
     ids, synset_of = wordnet.synset_ids, wordnet.arrays["unit.synset"]
     for context, sentence in _named(sentences):
-        positions, senses, _, _, (units, shares, bounds, by_unit), by = sentence.choices
+        positions, senses, _, _, (units, shares, bounds, by_unit), by, _ = sentence.choices
         own = slice(bounds[0], bounds[-1])
         scores = shares[own].tolist()
         if by is None:

@@ -77,7 +77,7 @@ def cluster(contexts: Contexts, classes: Classes, preset: str, count: int | None
         blocks = extractor.blocks("paper", slice(None))
         rows, points = Rows(Features.fit("paper", blocks).views(blocks)[0]), np.empty((len(contexts), 0))
     else:
-        rows = Rows(points := embed(extractor, random))
+        rows = Rows(points := embed(extractor, random, preset == "neural"))
     clusters = rows.bisect(count or by_gap(rows, random), random)
     if preset != "paper":
         rows.improve(np.arange(len(clusters)), clusters, int(clusters.max()) + 1, passes=30, settled=0.002)

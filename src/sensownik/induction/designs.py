@@ -1,7 +1,7 @@
 """Sets an experiment up: which gold, which corpus and whose labels."""
 
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -49,6 +49,7 @@ def on_a_corpus(
     labels: Iterable[Label],
     excluded: Sequence[Contexts],
     wordnet: Wordnet,
+    prepared: Callable[[Contexts], Contexts],
 ) -> Design:
     """The paper's design: induce on a corpus less the gold's contexts, and test on all the gold."""
     decided = [label for label in outcome(labels).decided if label.word in samples]
@@ -68,6 +69,6 @@ def on_a_corpus(
                 "and then label."
             )
         count = cluster_count(clusters, len(wordnet.senses(word.lemma, word.pos)))
-        return Setting(pool.contexts, known, samples[word], count)
+        return Setting(prepared(pool.contexts), known, samples[word], count)
 
     return lambda word, _: setting(word)

@@ -2,14 +2,14 @@
 
 Within one of these views, most variation is grammar or chance. What varies in step across them is mostly the
 sense. So each view is reduced and whitened, and the directions in which the views agree best are kept:
-a canonical correlation analysis of three views.
+a canonical correlation analysis of three views. Contexts that an encoder has read come with their vectors.
 """
 
 import numpy as np
 import scipy.sparse as sparse
 from threadpoolctl import threadpool_limits
 
-from sensownik.arrays import Array, owners
+from sensownik.arrays import Array, owners, unit_length
 from sensownik.wordmodels.features import Extractor, Features
 
 SAMPLE = 12_000  # contexts from which the directions are learnt
@@ -20,10 +20,18 @@ _DIRECTIONS = 24
 _ITERATIONS = 3
 
 
-def embed(extractor: Extractor, random: np.random.Generator) -> Array:
+def embed(extractor: Extractor, random: np.random.Generator, encoded: bool = False) -> Array:
     """A row of length one for each context."""
     with threadpool_limits(1, "blas"):  # its sums, and so the clusters, would vary with the number of cores
-        return _off_centre(_canonical(extractor, random))
+        return _off_centre(
+            _principal(extractor.contexts.vectors) if encoded else _canonical(extractor, random)
+        )
+
+
+def _principal(vectors: Array) -> Array:
+    """An encoder's vectors, along the directions in which they differ most."""
+    centred = unit_length(vectors - vectors.mean(axis=0, dtype=np.float32))
+    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_DIRECTIONS:]
 
 
 def _canonical(extractor: Extractor, random: np.random.Generator) -> Array:
@@ -69,6 +77,6 @@ def _whitener(view: sparse.csr_array, width: int, random: np.random.Generator) -
 
 def _off_centre(points: Array) -> Array:
     """e1 needs rows whose sum is far from zero, so all get one more coordinate, the same."""
-    points = points / np.maximum(np.linalg.norm(points, axis=1, keepdims=True), 1e-12)
+    points = unit_length(points)
     points = np.column_stack([points, np.ones(len(points), np.float32)])
     return points / np.linalg.norm(points, axis=1, keepdims=True)

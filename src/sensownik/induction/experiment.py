@@ -117,9 +117,10 @@ def lexcsd(word: Word, setting: Setting, wordnet: Wordnet, seed: int) -> Run:
     columns |= {
         heading: next(answers(paper, name, _OUTLIER_CLASS_ONLY)) for name, heading in CLASSIFIERS.items()
     }
-    columns["default"], columns["default, all"] = answers(
-        lesson("default", count), None, DEFAULTS["word_confidence"], 0
-    )
+    for preset in ("default", "neural") if pool.encoding else ("default",):
+        columns[preset], columns[f"{preset}, all"] = answers(
+            lesson(preset, count), None, DEFAULTS["word_confidence"], 0
+        )
     return Run(columns, facts)
 
 

@@ -17,6 +17,7 @@ CLASSIFIERS = {
 }
 """Each with its heading in the paper's tables."""
 CONTEXTS = 100_000
+ENCODED_CONTEXTS = 3000
 MAX_CONTEXTS = 300_000
 MAX_CLUSTERS = 200
 
@@ -26,7 +27,11 @@ class Preset(NamedTuple):
     classifier: str
 
 
-PRESETS = {"default": Preset("rich", AUTO), "paper": Preset("paper", "forest")}
+PRESETS = {
+    "default": Preset("rich", AUTO),
+    "neural": Preset("encoder", "svm"),
+    "paper": Preset("paper", "forest"),
+}
 
 
 def one_of(option: str, value: str, names: Collection[str]) -> str:
@@ -50,6 +55,11 @@ def cluster_count(clusters: int | str | None, senses: int) -> int | None:
         if str(clusters).lower() == GAP
         else in_range("clusters", clusters, 1, MAX_CLUSTERS, f", or {GAP}")
     )
+
+
+def context_count(most: int | None, preset: str) -> int:
+    default = ENCODED_CONTEXTS if preset == "neural" else CONTEXTS
+    return default if most is None else in_range("max_contexts", most, 1, MAX_CONTEXTS)
 
 
 def checked_seed(seed: int) -> int:

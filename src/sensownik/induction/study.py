@@ -30,6 +30,7 @@ from sensownik.labels.label import (
 from sensownik.labels.mapping import require_mapped
 from sensownik.progress import Progress
 from sensownik.wordmodels.classes import Classes
+from sensownik.wordmodels.encoded import encoded, encoded_as
 from sensownik.wordmodels.store import CLUSTERS, MODEL, WordStore
 from sensownik.wordnet import Sense, Wordnet
 from sensownik.wordnet.names import SenseName, Word
@@ -79,14 +80,21 @@ class Study:
         source: Wanted = (),
         where: Mapping[str, Wanted] | None = None,
         exclude: Files = (),
-        max_contexts: int = options.CONTEXTS,
+        max_contexts: int | None = None,
+        encoder: File | None = None,
+        device: str = "auto",
     ) -> Induced:
-        """Cluster the word's uses in the corpus, and its labelled contexts, anew."""
+        """Cluster the word's uses in the corpus, and its labelled contexts, anew.
+
+        `encoder` and `device` are those of the preset `neural`, as in `load`.
+        """
         from sensownik.induction.gather import analysed, from_corpus
 
         preset, seed = options.one_of("preset", preset, options.PRESETS), options.checked_seed(seed)
         count = options.cluster_count(clusters, len(self.wordnet.senses(self.word.lemma, self.word.pos)))
-        most = options.in_range("max_contexts", max_contexts, 1, options.MAX_CONTEXTS)
+        most = options.context_count(max_contexts, preset)
+        if encoder is not None and preset != "neural":
+            raise SensownikError("Only the preset neural has an encoder. Add --preset neural.")
         self._progress(f"Gathering the uses of {self.word.lemma}", None)
         corpus = Corpora(self._home).open(self._corpus)
         gathered = from_corpus(self.word, corpus, self.wordnet, source, where, most, seed)
@@ -102,6 +110,8 @@ class Study:
 
             gathered.drop("excluded", within_any(gathered.contexts, excluded_contexts(paths, self.wordnet)))
             gathered.require_some(self.word)
+        if preset == "neural":
+            gathered.contexts = encoded(gathered.contexts, encoder, device, self._progress)
         self._progress(f"Clustering the uses of {self.word.lemma}", None)
         clustering = cluster(gathered.contexts, self._classes, preset, count, seed)
         self._store.save(CLUSTERS, self.word, clustering.pack())
@@ -202,7 +212,8 @@ class Study:
         present = [rows[label.context.key] for label in decided if label.context.key in rows]
         parts = [clustering.contexts.take(present)] if clustering else []
         if absent := [label.context for label in decided[len(present) :]]:
-            parts.append(analysed(absent, self.wordnet))
+            encoding = clustering.contexts.encoding if clustering else None
+            parts.append(encoded_as(analysed(absent, self.wordnet), encoding))
         self._progress(f"Training {self.word.lemma}", None)
         senses = [label.sense for label in decided]
         model = Lesson(self.word, clustering, Contexts.joined(parts), senses, self._classes).model(classifier)

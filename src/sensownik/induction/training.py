@@ -8,18 +8,21 @@ import scipy.sparse as sparse
 
 from sensownik.arrays import Array
 from sensownik.contexts import Contexts
+from sensownik.errors import SensownikError
 from sensownik.induction.classifiers import fit, linear
 from sensownik.induction.clustering import Clustering
 from sensownik.induction.cores import OUTLIERS, cores
 from sensownik.induction.options import AUTO, PRESETS
 from sensownik.induction.signatures import CLOSE, signatures
 from sensownik.wordmodels.classes import Classes
+from sensownik.wordmodels.encoded import EncoderFeatures
 from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordmodels.limits import NO_LIMITS, Limits
 from sensownik.wordmodels.model import WordModel
 from sensownik.wordnet.names import SenseName, Word
 
 _LABEL_WEIGHT = 5  # of a labelled context, against one that only its cluster speaks for
+_FOR_COUNTS = (AUTO, "bayes", "table")
 _FEW = 30  # examples, below which nothing can be chosen by trial
 _MANY = 1500  # examples, above which one trial is enough
 
@@ -70,12 +73,22 @@ class Lesson:
         if self.preset != "paper":
             self._weights[: len(given)] = _LABEL_WEIGHT
         self._extractor = Extractor(Contexts.joined(parts), classes)
-        blocks = self._extractor.blocks(PRESETS[self.preset].features, slice(None))
-        self._features = Features.fit(PRESETS[self.preset].features, blocks)
-        self._matrix = self._features.matrix(blocks)
+        self._features: Features | EncoderFeatures
+        if self.preset == "neural" and clustering and clustering.contexts.encoding:
+            centre = clustering.contexts.vectors.mean(axis=0, dtype=np.float32)
+            self._features = EncoderFeatures(clustering.contexts.encoding, centre)
+            self._matrix = self._features.of(self._extractor, np.arange(len(answers)))
+        else:
+            blocks = self._extractor.blocks(PRESETS[self.preset].features, slice(None))
+            self._features = Features.fit(PRESETS[self.preset].features, blocks)
+            self._matrix = self._features.matrix(blocks)
 
     def model(self, classifier: str | None = None) -> WordModel:
         classifier = classifier or PRESETS[self.preset].classifier
+        if isinstance(self._features, EncoderFeatures) and classifier in _FOR_COUNTS:
+            raise SensownikError(
+                f"{classifier} needs counts, and an encoder gives none. Use svm, forest or 1nn."
+            )
         data = self._matrix, self._answers, self._weights
         choices = choose(*data) if classifier == AUTO else [Choice(classifier)]
         counts = np.bincount(self._present[self._answers], minlength=len(self.senses) + 1).tolist()

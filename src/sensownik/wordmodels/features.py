@@ -59,8 +59,9 @@ def _joined(blocks: Sequence[Block]) -> Block:
 class Extractor:
     """The raw features of some contexts. What follows from a reading alone is worked out once."""
 
-    def __init__(self, contexts: Contexts, classes: Classes) -> None:
-        self.contexts, self._classes = contexts, classes
+    def __init__(self, contexts: Contexts, classes: Classes, device: str = "auto") -> None:
+        """`device` is where an encoder runs, for the models that have one."""
+        self.contexts, self._classes, self.device = contexts, classes, device
         self.headwords = list(map(headword, contexts.readings))
         self.lemmas = _named(hashes(word.lower() for word in self.headwords))
         self.content = np.array(
@@ -157,6 +158,9 @@ class Features:
             return self._known(0, blocks[0], weighted=False)
         views = [view * weight for view, weight in zip(self.views(blocks), _VIEWS, strict=True)]
         return sparse.hstack(views, "csr") / np.linalg.norm(_VIEWS).astype(np.float32)
+
+    def of(self, extractor: Extractor, rows: Array) -> sparse.csr_array:
+        return self.matrix(extractor.blocks(self.kind, rows))
 
     def pack(self) -> dict[str, Array]:
         bounds = pointers(map(len, self.keys))

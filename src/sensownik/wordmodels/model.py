@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, Strings, nested, within
+from sensownik.wordmodels.encoded import KIND, EncoderFeatures
 from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordmodels.limits import Limits
 from sensownik.wordmodels.predictors import Predictor, average
@@ -31,7 +32,7 @@ class Verdicts(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class WordModel:
     senses: list[SenseName]
-    features: Features
+    features: Features | EncoderFeatures
     predictors: list[Predictor]
     classes: Array
     """The sense that each of the predictors' columns stands for. `len(senses)` is the outlier class."""
@@ -42,7 +43,7 @@ class WordModel:
     """How it was trained."""
 
     def __call__(self, extractor: Extractor, rows: Array) -> Verdicts:
-        matrix = self.features.matrix(extractor.blocks(self.features.kind, rows))
+        matrix = self.features.of(extractor, rows)
         shares = np.zeros((len(rows), len(self.senses) + 1))
         shares[:, self.classes] = average(self.predictors, matrix)
         vetoed = self.limits.exceeded(extractor, rows)
@@ -66,9 +67,10 @@ class WordModel:
     @staticmethod
     def unpack(packed: Packed) -> "WordModel":
         header, arrays = packed
+        kind, features = header["features"], within("features", arrays)
         return WordModel(
             [SenseName(*sense) for sense in header["senses"]],
-            Features.unpack(header["features"], within("features", arrays)),
+            EncoderFeatures.unpack(features) if kind == KIND else Features.unpack(kind, features),
             [
                 Predictor(kind, within(str(number), arrays))
                 for number, kind in enumerate(header["predictors"])

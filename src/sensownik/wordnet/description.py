@@ -42,7 +42,7 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
         incoming = [link for link in wordnet.links(table, row, incoming=True) if link[1] not in targets]
         for arrow, links in (("", outgoing), ("← ", incoming)):
             for type_, other in links:
-                label = _label(wordnet, other) if table == "synset" else wordnet.sense_at(other).lemma
+                label = synset_label(wordnet, other) if table == "synset" else wordnet.sense_at(other).lemma
                 if type_.role in english and table == "synset" and not arrow:
                     gloss = split_gloss(wordnet.notes(table, other).gloss).gloss
                     english[type_.role].append(f"{label} ({gloss})" if gloss else label)
@@ -57,7 +57,7 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
     chain: list[str] = []
     level = [synset]
     while len(chain) < _CHAIN and (level := _neighbours(wordnet, level[0], "hypernym", "hyponym")):
-        chain.append(" / ".join(_label(wordnet, row) for row in level))
+        chain.append(" / ".join(synset_label(wordnet, row) for row in level))
     return Description(
         sense,
         gloss=own.gloss or shared.gloss,
@@ -67,7 +67,9 @@ def describe(wordnet: Wordnet, sense: Sense) -> Description:
         domain=DOMAINS.get(sense.domain, sense.domain),
         synonyms=[member.lemma for member in words if member != sense],
         hypernyms=chain,
-        hyponyms=[_label(wordnet, row, 1) for row in _neighbours(wordnet, synset, "hyponym", "hypernym")],
+        hyponyms=[
+            synset_label(wordnet, row, 1) for row in _neighbours(wordnet, synset, "hyponym", "hypernym")
+        ],
         english=english["translation"] or [f"a kind of {text}" for text in english["broader translation"]],
         relations=dict(relations),
     )
@@ -82,7 +84,9 @@ def summarise(wordnet: Wordnet, sense: Sense) -> str:
         return gloss
     synonyms = [member.lemma for member in _words(wordnet, synset) if member != sense]
     above = [
-        _label(wordnet, row, 2) for type_, row in wordnet.links("synset", synset) if type_.role == "hypernym"
+        synset_label(wordnet, row, 2)
+        for type_, row in wordnet.links("synset", synset)
+        if type_.role == "hypernym"
     ]
     parts = [f"= {', '.join(synonyms[:3])}"] * bool(synonyms) + [f"< {label}" for label in above[:1]]
     return "  ".join(parts) or DOMAINS.get(sense.domain, sense.domain)
@@ -101,5 +105,5 @@ def _words(wordnet: Wordnet, synset: int) -> list[Sense]:
     return [member for member in members if not wordnet.arrays["unit.foreign"][member.row]] or members
 
 
-def _label(wordnet: Wordnet, synset: int, lemmas: int = 3) -> str:
+def synset_label(wordnet: Wordnet, synset: int, lemmas: int = 3) -> str:
     return ", ".join(member.lemma for member in _words(wordnet, synset)[:lemmas]) or "(empty synset)"

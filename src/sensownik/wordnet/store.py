@@ -213,10 +213,17 @@ class Wordnet:
         """The relations from, or to, a row of the `unit` or the `synset` table, with the other end's row."""
         sources, targets, types = self.arrays[f"{table}.links"]
         if incoming:
-            others, found = sources, np.flatnonzero(targets == row)
+            keys = self._by_target[table]
+            others, found = sources, keys[slice(*keys.searchsorted([row << 32, row + 1 << 32]))] % 2**32
         else:
             others, found = targets, np.arange(*sources.searchsorted(np.array([row, row + 1], sources.dtype)))
         return [(self.relation_types[types[link]], int(others[link])) for link in found]
+
+    @cached_property
+    def _by_target(self) -> dict[str, Array]:
+        """For each table, its links in the order of their targets: the target's row, and then the link's."""
+        targets = {table: self.arrays[f"{table}.links"][1].astype(np.int64) for table in ("unit", "synset")}
+        return {table: np.sort(own << 32 | np.arange(len(own))) for table, own in targets.items()}
 
     def edges(self) -> Array:
         """Every relation as a pair of synset rows, shape (n, 2). A unit stands for its synset."""

@@ -1,0 +1,1 @@
+"""A multilingual encoder's vectors of words in context and of senses. Only `encoder` needs PyTorch."""
