@@ -89,6 +89,11 @@ def semcor(scratch: Path) -> Path:
     return scratch / "semcor"
 
 
+def fit_to_semcor(wordnet: sensownik.Wordnet, scratch: Path) -> None:
+    if "blend" not in Learnt(wordnet).sources():
+        sensownik.fit(semcor(scratch), wordnet=wordnet.name)
+
+
 def scored(cases: Cases, shares: np.ndarray, curve: str = "") -> str:
     """Accuracy, the mean log loss, and the expected calibration error."""
     best = best_cells(cases, shares)
@@ -130,7 +135,7 @@ def english(scratch: Path) -> None:
     for syntagnet in (False, True):
         wordnet = english_wordnet(syntagnet)
         print(f"blend on ALL, {wordnet.name}: {evaluated(gold, wordnet, 'blend', adapted=False)}")
-        sensownik.fit(semcor(scratch), wordnet=wordnet.name)
+        fit_to_semcor(wordnet, scratch)
         print(f"  fitted to SemCor: {evaluated(gold, wordnet, 'blend', 'blend, English')}", flush=True)
 
 
@@ -184,8 +189,7 @@ def neural(scratch: Path) -> None:
         report = evaluated(polish_data() / THIRTEEN, wordnet, "neural", adapted=adapted)
         print(f"neural on the thirteen words, {adapted=}: {report}", flush=True)
     wordnet, gold = english_wordnet(True), data() / "en" / "all-words" / "ALL"
-    if "blend" not in Learnt(wordnet).sources():
-        sensownik.fit(semcor(scratch), wordnet=wordnet.name)
+    fit_to_semcor(wordnet, scratch)
     print(f"neural on ALL, SyntagNet and fit: {evaluated(gold, wordnet, 'neural', 'neural, English')}")
     print(f"neural on ALL, wordnet30: {evaluated(gold, english_wordnet(False), 'neural', adapted=False)}")
 

@@ -100,7 +100,8 @@ def test_sense_vectors_are_computed_on_need_and_once(starter, tiny_encoder, home
     before, first = stored(), list(tagger("Mam zamek."))
     assert stored() == before | {sense.row for sense in tagger.wordnet.senses("zamek")}
     monkeypatch.setattr("sensownik.neural.senses.portrait", None)
-    assert list(sensownik.load(method="neural", encoder=tiny_encoder)("Mam zamek.")) == first
+    copy = shutil.copytree(tiny_encoder, home / "copy")
+    assert list(sensownik.load(method="neural", encoder=copy)("Mam zamek.")) == first
 
 
 @needs_torch
@@ -125,6 +126,10 @@ def test_a_bad_encoder_or_device_is_named(starter, tiny_encoder, tmp_path, run, 
         "could not be fetched"
         in run("tag", "-t", "zamek", "--method", "neural", "--encoder", "no/such").stderr
     )
+    deeper = shutil.copytree(tiny_encoder, tmp_path / "deeper") / "config.json"
+    deeper.write_text(deeper.read_text().replace('"num_hidden_layers": 2', '"num_hidden_layers": 3'))
+    with pytest.raises(SensownikError, match=r"lack encoder\.layer\.2"):
+        sensownik.load(method="neural", encoder=deeper.parent)
     with pytest.raises(SensownikError, match="Try --device cpu"):
         sensownik.load(method="neural", encoder=tiny_encoder, device="abacus")
     (shutil.copytree(tiny_encoder, tmp_path / "cut") / "model.safetensors").write_text("cut")

@@ -5,7 +5,6 @@
 semcor     SemCor's labels, less the documents that `semcor_split` holds out.
 relatives  A Polish word of one sense stands for a sense of an ambiguous word: its synonym or hyponym, say.
            The ambiguous word, inflected alike, takes its place in the sentence.
-raw        Uses of ambiguous Polish words, which the encoder labels for itself.
 
 The text of the excluded files is left out. So are the words of those that are tables, as targets.
 """
@@ -36,7 +35,7 @@ from sensownik.text.spelling import bare_lemma
 from sensownik.wordnet import Wordnet
 
 SIDE = 170  # characters of context
-SEMCOR_A_SENSE, RELATIVES_A_SENSE, USES_A_RELATIVE, RAW_A_WORD = 30, 10, 6, 40
+SEMCOR_A_SENSE, RELATIVES_A_SENSE, USES_A_RELATIVE, KEPT_USES = 30, 10, 6, 40
 LEAST_USES = 8  # of an ambiguous word in the corpus
 CLOSENESS = {"synonym": 8.0, "hyponym": 3.0, "grandchild": 1.0, "hypernym": 0.5, "sister": 0.3}
 
@@ -116,8 +115,8 @@ def corpus_uses(
                         end = own[span[-1]] + len(sentence.readings[span[-1]].text)
                         kept = uses[entry]
                         kept.append((lot, sides(text, own[span[0]], end), sentence.readings[position].tag))
-                        if len(kept) > 2 * RAW_A_WORD:
-                            kept[:] = sorted(kept, reverse=True)[:RAW_A_WORD]
+                        if len(kept) > 2 * KEPT_USES:
+                            kept[:] = sorted(kept, reverse=True)[:KEPT_USES]
                             floors[entry] = kept[-1][0]
     return {entry: [use[1:] for use in sorted(own, reverse=True)] for entry, own in uses.items()}, counts
 
@@ -184,8 +183,6 @@ def add_polish(
         lemma = wordnet.entry_keys[entry].rpartition("\t")[0]
         if sizes[entry] < 2 or counts[entry] < LEAST_USES or lemma in spared:
             continue
-        for texts, _ in uses[entry][: min(RAW_A_WORD, round(counts[entry] ** 0.5))]:
-            examples.add("raw", wordnet, entry, texts, [])
         drawn = defaultdict(list)
         for place, other, closeness in relatives(wordnet, entry, only_entry):
             for (left, word, right), tag in chance.sample(

@@ -3,8 +3,7 @@
     python training/train_encoder.py examples.json.xz src/sensownik/neural/tuning.npz
 
 `encoder_examples.py` makes the examples. Only low-rank changes to the weights are fitted and stored.
-The first pass learns from SemCor and from Polish relatives. The second adds the Polish uses that the first
-pass is sure of. It takes minutes on a data-centre GPU, and days on two cores.
+On two cores it takes about 45 minutes, which is what limits the examples and the layers.
 """
 
 import argparse
@@ -13,9 +12,7 @@ import lzma
 import random
 import time
 from collections import defaultdict
-from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -27,25 +24,13 @@ from sensownik.neural.network import span_vectors
 from sensownik.neural.passages import Passage
 from sensownik.neural.portraits import LONGEST, SEPARATOR
 
-RANK, SHARPNESS = 16, 20.0
+EXAMPLES = 28_000
+LAYERS, RANK = 6, 16  # the last so many layers are changed
+SHARPNESS, RATE = 20.0, 8e-4
+SIDE = 110  # characters of context, at most
 GROUP = 8  # examples of one word, which share the portraits of its senses
+GROUPS, RIVALS = 8, 5  # groups in a step, and senses drawn for each beside the right ones
 ALL_SENSES = 0.2  # the weight of telling a sense from those of the step's other words
-
-
-class Budget(NamedTuple):
-    examples: int | None
-    """Of a sample, in which words with several examples come first."""
-    layers: int
-    """The last so many are changed."""
-    groups: int
-    """In a step."""
-    rivals: int
-    side: int
-    """The most characters of context."""
-    rate: float
-
-
-BUDGETS = {"cpu": Budget(28_000, 6, 8, 5, 110, 8e-4), "gpu": Budget(None, 12, 48, 10, 220, 6e-4)}
 
 
 class LowRank(torch.nn.Module):
@@ -59,15 +44,15 @@ class LowRank(torch.nn.Module):
 
 
 class Tuner:
-    def __init__(self, base: str, budget: Budget, data: dict) -> None:
+    def __init__(self, base: str, data: dict) -> None:
         self.portraits, self.words, self.chance = data["portraits"], data["words"], random.Random(0)
-        self.budget, device = budget, "cuda" if torch.cuda.is_available() else "cpu"
+        device = "cuda" if torch.cuda.is_available() else "cpu"
         torch.manual_seed(0)
         self.tokenizer = AutoTokenizer.from_pretrained(base)
         self.model = AutoModel.from_pretrained(base, attn_implementation="eager").requires_grad_(False)
         self.mark = self.model.embeddings.LayerNorm.bias.numpy().copy()  # by which the base is known
         self.model.to(device, torch.bfloat16).eval()
-        changed = set(self.model.encoder.layer[-budget.layers :].modules())
+        changed = set(self.model.encoder.layer[-LAYERS:].modules())
         self.changes = {
             f"{name}.weight": LowRank(module).to(device)
             for name, module in self.model.named_modules()
@@ -85,12 +70,10 @@ class Tuner:
         groups = [
             own[first : first + GROUP] for own in by_word.values() for first in range(0, len(own), GROUP)
         ]
-        if self.budget.examples:
-            groups.sort(key=self.lot)
-            groups = groups[: np.searchsorted(np.cumsum(list(map(len, groups))), self.budget.examples)]
+        groups.sort(key=self.lot)
+        groups = groups[: np.searchsorted(np.cumsum(list(map(len, groups))), EXAMPLES)]
         self.chance.shuffle(groups)
-        size = self.budget.groups
-        return [groups[first : first + size] for first in range(0, len(groups), size)]
+        return [groups[first : first + GROUPS] for first in range(0, len(groups), GROUPS)]
 
     def lot(self, group: list) -> float:
         """A group teaches the more, the more examples and senses it has. SemCor's labels are the surer."""
@@ -102,7 +85,7 @@ class Tuner:
         return self.chance.expovariate(worth)
 
     def cropped(self, row: list) -> Passage:
-        left, right = (self.chance.randint(15, self.budget.side) for _ in range(2))
+        left, right = (self.chance.randint(15, SIDE) for _ in range(2))
         return Passage.around(row[2][-left:].partition(" ")[2], row[3], row[4][:right].rpartition(" ")[0])
 
     def thinned(self, sense: int) -> Passage:
@@ -117,7 +100,7 @@ class Tuner:
             senses = self.words[group[0][1]]
             labels = [[senses[place] for place in row[5]] for row in group]
             drawn = {
-                *self.chance.sample(senses, min(len(senses), self.budget.rivals)),
+                *self.chance.sample(senses, min(len(senses), RIVALS)),
                 *(sense for own in labels for sense in own),
             }
             rivals += [[columns.setdefault(sense, len(columns)) for sense in sorted(drawn)]] * len(group)
@@ -139,7 +122,7 @@ class Tuner:
     def train(self, rows: list) -> None:
         steps, start = self.steps(rows), time.time()
         optimiser = torch.optim.AdamW(
-            [each for own in self.changes.values() for each in own.parameters()], self.budget.rate
+            [each for own in self.changes.values() for each in own.parameters()], RATE
         )
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / 30, 1 - step / len(steps))
@@ -155,37 +138,6 @@ class Tuner:
                     f"step {number} of {len(steps)}: {loss.item():.2f}, {time.time() - start:.0f} s",
                     flush=True,
                 )
-
-    @torch.no_grad()
-    def scores(self, rows: list) -> Iterator[tuple[list, np.ndarray]]:
-        """Each word's rows, with a score for each of its senses."""
-        by_word = defaultdict(list)
-        for row in rows:
-            by_word[row[1]].append(row)
-        texts = [SEPARATOR.join(self.portraits[sense]) for word in by_word for sense in self.words[word]]
-        senses = self.vectors(list(map(Passage.whole, texts)), LONGEST).cpu()
-        uses = self.vectors([Passage.around(*row[2:5]) for own in by_word.values() for row in own], 160).cpu()
-        pairs = zip(
-            uses.split(list(map(len, by_word.values()))),
-            senses.split([len(self.words[word]) for word in by_word]),
-            strict=True,
-        )
-        for own, (a, b) in zip(by_word.values(), pairs, strict=True):
-            yield own, SHARPNESS * (a @ b.T).numpy()
-
-    def self_labelled(self, rows: list) -> Iterator[list]:
-        """A word's other uses say which of its senses are common."""
-        for own, scores in self.scores(rows):
-            shares = np.exp(scores - scores.max(axis=1, keepdims=True))
-            prior = np.arange(1, scores.shape[1] + 1) ** -0.5
-            for _ in range(2):
-                posterior = shares * prior / (shares @ prior)[:, None]
-                prior = (posterior.sum(axis=0) + 0.5) ** 0.7 * np.arange(1, scores.shape[1] + 1) ** -0.3
-            yield from (
-                [*row[:5], [int(each.argmax())]]
-                for row, each in zip(own, posterior, strict=True)
-                if each.max() > 0.7
-            )
 
     def save(self, path: Path) -> None:
         """Each factor is stored in eight bits, with a scale for each of its ranks."""
@@ -204,14 +156,10 @@ def main() -> None:
     parser.add_argument("examples", type=Path)
     parser.add_argument("output", type=Path)
     parser.add_argument("--base", default=DEFAULT_ENCODER, help="a folder with the default encoder's weights")
-    parser.add_argument("--budget", choices=BUDGETS, default="cpu")
     arguments = parser.parse_args()
     data = json.loads(lzma.decompress(arguments.examples.read_bytes()))
-    tuner = Tuner(arguments.base, BUDGETS[arguments.budget], data)
-    labelled = [row for row in data["rows"] if row[0] != "raw"]
-    tuner.train(labelled)
-    if not tuner.budget.examples:
-        tuner.train(labelled + list(tuner.self_labelled([row for row in data["rows"] if row[0] == "raw"])))
+    tuner = Tuner(arguments.base, data)
+    tuner.train(data["rows"])
     tuner.save(arguments.output)
 
 

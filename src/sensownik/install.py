@@ -51,7 +51,10 @@ def install(
         if vectors or (vectors is None and source in RELEASES):
             from sensownik.learning.vectors import store_vectors, vector_encoder
 
-            encoder = vector_encoder(None, progress)  # first, so that a failure wastes no work
+            try:
+                encoder = vector_encoder(None, progress)  # first, so that a failure wastes no work
+            except SensownikError as error:
+                raise SensownikError(f"{error} To add the wordnet without it, pass --no-vectors.") from error
         if release:
             path = download(release, catalog.home / "downloads", progress)
         _compile(path, folder, release, sha256, extras, progress)

@@ -28,6 +28,7 @@ except ImportError as missing:
 
 TUNING = Path(__file__).with_name("tuning.npz")
 _LONGEST = 512  # subwords
+_UNUSED = "pooler."  # weights that many checkpoints lack, and that are then drawn at random
 
 
 class Encoder:
@@ -37,10 +38,11 @@ class Encoder:
         folder, self._lock = encoder_folder(name), threading.Lock()
         self.name = str(folder.resolve()) if folder == Path(name) else name
         self._tokenizer, model = _read(folder, name)
+        used = (each for part, each in model.named_parameters() if not part.startswith(_UNUSED))
+        sample = b"".join(each.flatten()[:256].numpy().tobytes() for each in used)
         self.tuned = _tune(model)
         """Whether it is the default encoder, which takes the packaged tuning."""
-        sample = b"".join(each.flatten()[:256].numpy().tobytes() for each in model.parameters())
-        self.key = hashlib.sha256(sample).hexdigest()[:16]
+        self.key = hashlib.sha256(sample + TUNING.read_bytes() * self.tuned).hexdigest()[:16]
         """It differs between encoders, and not between copies of one."""
         self._longest = min(_LONGEST, getattr(model.config, "max_position_embeddings", _LONGEST) - 2)
         try:
@@ -79,13 +81,16 @@ def _read(folder: Path, name: str) -> tuple[Any, Any]:
     logging.disable_progress_bar()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(
+        model, loaded = transformers.AutoModel.from_pretrained(
             folder,
+            output_loading_info=True,
             use_safetensors=True,
             trust_remote_code=False,
             dtype=torch.float32,
             attn_implementation="eager",  # quicker on passages this short
         )
+        if lacking := [part for part in loaded["missing_keys"] if not part.startswith(_UNUSED)]:
+            raise ValueError(f"its files lack {min(lacking)}")
         if model.config.is_encoder_decoder or not tokenizer.is_fast:
             raise ValueError("it has a decoder, or no tokenizer.json")
     except Exception as error:  # each model's code raises its own

@@ -23,7 +23,6 @@ def structure(wordnet: Wordnet) -> dict[str, Array]:
         "hyponyms": np.log1p(kin.hyponyms.sum(axis=1))[synset],
         "use of hyponyms": np.log1p(kin.hyponyms @ uses)[synset],
         "relations": np.log1p(kin.all.sum(axis=1))[synset],
-        "other relations": np.log1p(kin.others.sum(axis=1))[synset],
         "translated": kin.translations.sum(axis=1)[synset] > 0,
         "number in English": (kin.translations * leading).max(axis=1).toarray()[synset],
     }
