@@ -3,7 +3,7 @@
     python training/train_encoder.py examples.json.xz src/sensownik/neural/tuning.npz
 
 `encoder_examples.py` makes the examples. Only low-rank changes to the weights are fitted and stored.
-On two cores it takes about 45 minutes, which is what limits the examples and the layers.
+On two cores it takes about 50 minutes, which is what limits the examples and the layers.
 """
 
 import argparse
