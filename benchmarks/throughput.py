@@ -94,7 +94,7 @@ def corpus(scratch: Path) -> None:
 def install(scratch: Path) -> None:
     home, source = scratch / "home", polish_data() / "plwordnet.xml.gz"
     cold = ["env", f"SENSOWNIK_HOME={home}", f"NUMBA_CACHE_DIR={scratch / 'numba'}"]
-    seconds, megabytes = run(*cold, *COMMAND, "wordnet", "add", source, "--vectors")
+    seconds, megabytes = run(*cold, *COMMAND, "wordnet", "add", source, "--no-vectors")
     disk = sum(path.stat().st_size for path in home.rglob("*")) / 1e6
     print(f"  wordnet add: {seconds:.0f} s, peak {megabytes:,.0f} MB, {disk:,.0f} MB on disk")
 

@@ -29,9 +29,10 @@ def embed(extractor: Extractor, random: np.random.Generator, encoded: bool = Fal
 
 
 def _principal(vectors: Array) -> Array:
-    """An encoder's vectors, along the directions in which they differ most."""
+    """An encoder's vectors, along the directions in which they differ most, half whitened."""
     centred = unit_length(vectors - vectors.mean(axis=0, dtype=np.float32))
-    return centred @ np.linalg.eigh(centred.T @ centred)[1][:, -_DIRECTIONS:]
+    spreads, directions = np.linalg.eigh(centred.T @ centred)
+    return centred @ (directions * np.maximum(spreads, 1e-6) ** -0.25)[:, -_DIRECTIONS:]
 
 
 def _canonical(extractor: Extractor, random: np.random.Generator) -> Array:
