@@ -15,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest file starts first, so that the other worker does the rest meanwhile."""
+    items.sort(key=lambda item: item.path.name != "test_real_data.py")
+
+
 @pytest.fixture(scope="session")
 def samples():
     return Path(__file__).parent / "data"

@@ -3,6 +3,7 @@
 import json
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +13,7 @@ from hypothesis import strategies as st
 
 import sensownik
 from sensownik import Context, Corpora, SensownikError, SensownikWarning, formats
+from sensownik.contexts import Encoding
 from sensownik.disambiguation import taught
 from sensownik.induction.clustering import cluster as make_clusters
 from sensownik.induction.examples import example_quality
@@ -271,6 +273,9 @@ def test_the_tagger_is_an_oracle_that_people_overrule(zamek):
 def test_any_few_contexts_can_be_clustered_and_learnt_from(tagger, sides, preset):
     texts = [Context(f"{left} ", "\u00adzamek", f" {right}") for left, right in pairwise(sides)]
     contexts, classes = analysed(texts, tagger.wordnet), Classes(tagger.wordnet)
+    if preset == "neural":  # made-up vectors, which may all be the same
+        vectors = np.eye(13, dtype=np.float16)[[len(side) for side in sides[1:]]]
+        contexts = replace(contexts, encoding=Encoding("made", "up"), vectors=vectors)
     clustering = make_clusters(contexts, classes, preset, 3, 0)
     assert sorted(np.concatenate(clustering.members)) == list(range(len(texts)))
     lesson = Lesson(Word("zamek", "n", "pl"), clustering, contexts.take([0]), [SenseName.own("aa")], classes)

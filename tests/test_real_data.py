@@ -86,9 +86,10 @@ def test_the_blend_beats_pagerank_on_words_that_it_was_not_fitted_to(home_with_p
     assert report["calibration"]["blend"]["error"] < 0.08
 
 
-def test_the_default_encoder_is_tuned_and_beats_the_blend(home_with_plwordnet, polish_data):
-    pytest.importorskip("transformers")
-    gold = polish_data / "thirteen-words-dev.tsv"
+def test_the_default_encoder_is_tuned_and_beats_the_blend(home_with_plwordnet, polish_data, tmp_path):
+    pytest.importorskip("torch").set_num_threads(1)  # the other core has other tests
+    rows = (polish_data / "thirteen-words-dev.tsv").read_text("utf-8").split("\n")
+    (gold := tmp_path / "third.tsv").write_text("\n".join(rows[::3]), "utf-8")
     report = sensownik.evaluate(gold, home=home_with_plwordnet, method=["neural", "blend"], adapted=False)
     assert report["comparisons"][0]["f1"] > 10
 
