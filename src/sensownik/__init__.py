@@ -8,6 +8,7 @@ if TYPE_CHECKING:
         add_corpus,
         add_vectors,
         add_wordnet,
+        entry,
         evaluate,
         experiment,
         export_labels,
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from sensownik.corpus import Corpora
     from sensownik.disambiguation import Tagger
     from sensownik.document import Sentence, TaggedText, Token
-    from sensownik.errors import SensownikError, SensownikWarning
+    from sensownik.errors import ConflictError, SensownikError, SensownikWarning
     from sensownik.formats import write
     from sensownik.labels import Labels
     from sensownik.settings import Settings
@@ -32,6 +33,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Catalog",
+    "ConflictError",
     "Context",
     "Corpora",
     "Description",
@@ -49,6 +51,7 @@ __all__ = [
     "add_vectors",
     "add_wordnet",
     "describe",
+    "entry",
     "evaluate",
     "experiment",
     "export_labels",

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.arrays import Array, Strings, numbered
+from sensownik.arrays import Array, Strings, numbered, pointers
 from sensownik.document import Document, Reading, Sentence
 
 REACH = 40
@@ -161,6 +162,40 @@ class Contexts(Sequence[Context]):
         starts, ends = (list(range(first, 2 * len(readings), 2)) for first in (0, 1))
         return Sentence(Document(""), readings, starts, ends), reach - ids[:reach].count(0)
 
+    def sentences(self) -> Iterator[Sentence]:
+        """Each context as a document in its own sentences, with its word as the only target."""
+        lengths = np.array([len(reading.text) for reading in self.readings])[self.ids]
+        ends = np.cumsum(lengths + (self.flags & JOINED == 0), axis=1)
+        opens, real = self.flags & SENTENCE > 0, self.ids > 0
+        opens[np.arange(len(self)), real.argmax(axis=1)] = True
+        for row, stop in enumerate((real.argmax(axis=1) + real.sum(axis=1)).tolist()):
+            document, readings = Document(""), list(map(self.readings.__getitem__, self.ids[row].tolist()))
+            starts, stops = (ends[row] - lengths[row]).tolist(), ends[row].tolist()
+            firsts = np.flatnonzero(opens[row]).tolist()
+            sentences = [
+                Sentence(
+                    document,
+                    readings[own],
+                    starts[own],
+                    stops[own],
+                    bool(self.flags[row, own.start] & PARAGRAPH),
+                    targets=(),
+                )
+                for own in map(slice, firsts, [*firsts[1:], stop])
+            ]
+            at = bisect_right(firsts, REACH) - 1
+            sentences[at].targets = (REACH - firsts[at],)
+            yield from sentences
+
+    def quotation(self, row: int) -> Context:
+        """A context cut down to the sentence of its word. An ellipsis marks one that is longer still."""
+        inside = self.in_sentence(slice(row, row + 1))[0]
+        own = self.take([row])
+        left, word, right = replace(own, ids=own.ids * inside).texts(0)
+        before = "…" * bool(inside[0] and not self.flags[row, 0] & SENTENCE)
+        after = "…" * bool(inside[-1] and not right.endswith((".", "!", "?", "…")))
+        return Context(before + left, word, right + after, self.sources[row], int(self.starts[row]))
+
     @staticmethod
     def joined(parts: Iterable["Contexts"]) -> "Contexts":
         numbers = _Numbers({_NOTHING: 0})
@@ -249,6 +284,18 @@ class Tape:
             self.flags.append(SENTENCE | PARAGRAPH * (opens or sentence.opens_paragraph))
             self.flags.extend(map(le, sentence.starts[1:], sentence.ends))
         return first
+
+    @staticmethod
+    def around(sentences: Sequence[Sentence], tokens: Sequence[tuple[int, int]]) -> Contexts:
+        """The contexts of some tokens, each given by its sentence's number and its position there."""
+        bounds = pointers(map(len, sentences))
+        places = np.array([bounds[number] + position for number, position in tokens])
+        firsts = np.maximum(np.searchsorted(bounds, places - REACH, "right") - 1, 0)
+        stops = np.minimum(np.searchsorted(bounds, places + REACH, "right"), len(sentences))
+        needed = {number for extent in map(range, firsts.tolist(), stops.tolist()) for number in extent}
+        tape = Tape()
+        starts = {number: tape.add(sentences[number]) for number in sorted(needed)}
+        return tape.contexts([starts[number] + position for number, position in tokens])
 
     def contexts(self, positions: Sequence[int]) -> Contexts:
         places = np.array(positions, np.int64)

@@ -17,6 +17,10 @@ from sensownik.wordnet import Sense
 POS_OF_UPOS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 
 
+Ranking = list[tuple[Sense, float]]
+Span = tuple[int, ...] | None
+
+
 class Reading(NamedTuple):
     """A word form with one analysis. Tokens that look alike share one object. Empty means unknown."""
 
@@ -110,6 +114,25 @@ class Choices(NamedTuple):
         spans = {head: span for head, span in self.spans.items() if head in positions}
         reasons = {at: why for at, why in self.explanations.items() if at in positions}
         return Choices(positions, senses, confidences, spans, rankings, self.by, reasons)
+
+    def overruled(self, answers: Mapping[int, tuple[Ranking, Span]]) -> "Choices":
+        """With other rankings at some positions. One that comes with a span takes those tokens over."""
+        rankings, spans = dict(zip(self.positions, self.rankings(), strict=True)), dict(self.spans)
+        for position, (ranking, span) in answers.items():
+            for inside in span or ():
+                rankings.pop(inside, None)
+                spans.pop(inside, None)
+            rankings[position] = ranking
+            spans |= {position: span} if span else {}
+        positions = sorted(rankings)
+        ranked = [rankings[position] for position in positions]
+        senses, shares = zip(*(pair for ranking in ranked for pair in ranking), strict=True)
+        columns = Rankings(
+            np.arange(len(senses)), np.array(shares), pointers(map(len, ranked)), dict(enumerate(senses))
+        )
+        best, confidences = zip(*(each[0] for each in ranked), strict=True)
+        reasons = {at: why for at, why in self.explanations.items() if at not in answers}
+        return Choices(positions, best, confidences, spans, columns, explanations=reasons)
 
 
 _NO_CHOICES = Choices()

@@ -42,6 +42,15 @@ def sha256_of(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def stamp_of(path: Path) -> tuple[int, ...]:
+    """What changes when a file is written or replaced, or a folder's entries are. Empty if it is absent."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def read_blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
     """The content of `stream`, decompressed if `name` ends in .gz, .bz2 or .xz."""
     if module := COMPRESSORS.get(Path(name).suffix.lower()):

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import chain, dropwhile, islice
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from sensownik.errors import SensownikError
 from sensownik.files import LINE_END, file_lines
 
 _OPENING = 20  # lines in which the separator and the names of the columns are looked for
+_FORMULA = re.compile(r"'*\s*[-=+@]")
 
 
 def table_rows(path: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
@@ -94,3 +95,16 @@ def records(
 def cell(row: Mapping[str, str], column: str) -> str:
     """A cell of `records` that holds a name or an id. Empty if there is no such column."""
     return unicodedata.normalize("NFC", row.get(column, "").strip())
+
+
+def for_spreadsheet(rows: Iterable[Iterable[str]], separator: str) -> str:
+    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
+    stream = io.StringIO()
+    writer = csv.writer(stream, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
+    writer.writerows(["'" * bool(_FORMULA.match(each)) + each for each in row] for row in rows)
+    return stream.getvalue()
+
+
+def unguarded(text: str) -> str:
+    """A cell less the apostrophe that `for_spreadsheet` gave it."""
+    return text[1:] if text[:1] == "'" and _FORMULA.match(text) else text

@@ -27,7 +27,7 @@ def in_parallel(jobs: Sequence[Callable[[], Result]], workers: int | None = None
     count = min(worker_count(workers), len(jobs) or 1)
     options = {"return_as": "generator", "batch_size": 1, "max_nbytes": None}
     try:
-        yield from Parallel(count, initializer=_start, initargs=(os.getpid(),), **options)(
+        yield from Parallel(count, initializer=work_for, initargs=(os.getpid(),), **options)(
             delayed(job)() for job in jobs
         )
     except BrokenExecutor as error:
@@ -36,7 +36,9 @@ def in_parallel(jobs: Sequence[Callable[[], Result]], workers: int | None = None
         ) from error
 
 
-def _start(parent: int) -> None:
+def work_for(parent: int) -> None:
+    """Sets up a process that is to live no longer than its parent."""
+
     def watch() -> None:
         """A parent that is killed cannot tell its workers to stop."""
         while os.name != "posix" or os.getppid() == parent:

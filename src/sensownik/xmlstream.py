@@ -1,11 +1,15 @@
 """Streaming XML that loads no DTD and no external entity."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from lxml import etree
 
 from sensownik.errors import SensownikError
+
+NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+"""The characters that no XML document can hold."""
 
 
 def parse_events(blocks: Iterable[bytes], name: str, **options: Any) -> Iterator[tuple[str, Any]]:

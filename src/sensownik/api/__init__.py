@@ -2,7 +2,7 @@
 
 from sensownik.api.labels import export_labels, import_labels, map_labels, read_labels
 from sensownik.api.learning import add_vectors, fit, forget, learn
-from sensownik.api.lexcsd import add_corpus, experiment, study
+from sensownik.api.lexcsd import add_corpus, entry, experiment, study
 from sensownik.api.tagging import FIRST_WORDNET, add_wordnet, evaluate, load, open_wordnet
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "add_corpus",
     "add_vectors",
     "add_wordnet",
+    "entry",
     "evaluate",
     "experiment",
     "export_labels",

@@ -1,11 +1,11 @@
-"""Corpora, the work on a word, and the LexCSD paper's experiments."""
+"""Corpora, the work on a word and its entry, and the LexCSD paper's experiments."""
 
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sensownik.api.labels import read_labels
-from sensownik.api.tagging import open_wordnet
+from sensownik.api.tagging import load, open_wordnet
 from sensownik.corpus import Corpora
 from sensownik.errors import SensownikError
 from sensownik.files import File, Files, as_paths
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from sensownik.corpus.adding import Added
     from sensownik.induction.study import Study
     from sensownik.induction.tables import Tables
+    from sensownik.lexicography.entry import Entry
 
 
 def add_corpus(
@@ -78,6 +79,35 @@ def study(
 
     opened = open_wordnet(wordnet, home=home, progress=progress)
     return Study(find_word(lemma, pos, opened, corpus, home), opened, corpus, author, home, progress)
+
+
+def entry(
+    lemma: str,
+    pos: str | None = None,
+    *,
+    corpus: str | None = None,
+    wordnet: str | None = None,
+    author: str | None = None,
+    home: Home = None,
+    progress: Progress = silent,
+) -> "Entry":
+    """A word's dictionary entry. With no corpus stored, it has no frequencies or examples of its own.
+
+    >>> zamek = entry("zamek")
+    >>> zamek.define("zamek-1", "warowna siedziba władcy")
+    >>> zamek.export("zamek.xml")
+    """
+    from sensownik.lexicography.article import Survey, survey
+    from sensownik.lexicography.entry import Entry
+
+    own = study(lemma, pos, corpus=corpus, wordnet=wordnet, author=author, home=home, progress=progress)
+
+    def surveyed() -> Survey | None:
+        if corpus is None and not Corpora(home).names():
+            return None
+        return survey(own.word, Corpora(home).open(corpus), load(own.wordnet.name, home=home), progress)
+
+    return Entry(own, surveyed, home)
 
 
 def experiment(

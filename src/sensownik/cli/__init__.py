@@ -2,7 +2,6 @@
 
 import gc
 import io
-import os
 import signal
 import sys
 import warnings
@@ -10,15 +9,28 @@ from typing import Annotated
 
 import typer
 
-from sensownik.cli import corpus, evaluate, experiment, induce, label, labels, learn, senses, tag, wordnet
+from sensownik.cli import (
+    corpus,
+    evaluate,
+    experiment,
+    induce,
+    label,
+    labels,
+    learn,
+    senses,
+    serve,
+    tag,
+    wordnet,
+)
 from sensownik.cli.terminal import say
-from sensownik.errors import SensownikError
+from sensownik.errors import SensownikError, explained
 from sensownik.memo import LAZY_COLLECTOR
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.command()(tag.tag)
 app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)
+app.command()(serve.serve)
 app.add_typer(wordnet.app, name="wordnet")
 app.add_typer(corpus.app, name="corpus")
 app.command()(learn.learn)
@@ -57,12 +69,8 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
     try:
         app(prog_name="sensownik")
-    except SensownikError as error:
-        say(f"Error: {error}")
-        sys.exit(1)
-    except OSError as error:
-        place = f"{os.fsdecode(error.filename)}: " if error.filename else ""
-        say(f"Error: {place}{error.strerror or error}. Check the path, its rights and the disk space.")
+    except (SensownikError, OSError) as error:
+        say(f"Error: {explained(error)}")
         sys.exit(1)
     finally:
         gc.freeze()  # spares the interpreter a last walk over all the caches

@@ -8,7 +8,6 @@ import orjson
 import typer
 
 from sensownik.api import add_corpus
-from sensownik.cli.options import pairs
 from sensownik.cli.terminal import (
     EncodingOption,
     InputFormatOption,
@@ -20,6 +19,7 @@ from sensownik.cli.terminal import (
 )
 from sensownik.contexts import Context
 from sensownik.corpus import Corpora, Corpus
+from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.formats.table import printable
 

@@ -7,9 +7,9 @@ import typer
 
 from sensownik import api
 from sensownik.cli.corpus import SourceOption, WhereOption
-from sensownik.cli.options import pairs
 from sensownik.cli.terminal import PosOption, WordnetOption, counted, say, show, showing_progress, typed
 from sensownik.contexts import Context
+from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
 from sensownik.induction import options
@@ -171,11 +171,8 @@ def words(wordnet: WordnetOption = None) -> None:
 
     rows = []
     for each in overview(api.open_wordnet(wordnet)):
-        needs = {"labels map": each.foreign, "labels settle": each.disputed, "label": not each.labels}
-        needs["train"] = each.outdated or not each.classifier
-        step = next((name for name, needed in needs.items() if needed), "")
         counts = (f"{count:,}" for count in (each.contexts, each.clusters, each.labels))
-        rows.append([each.word.lemma, each.word.pos, each.classifier, step, *counts])
+        rows.append([each.word.lemma, each.word.pos, each.classifier, each.next_step, *counts])
     show(*columns(["word", "pos", "model", "next", "uses", "clusters", "labels"], rows, 4))
     if not rows:
         say("There is none yet. Begin with: sensownik induce LEMMA")

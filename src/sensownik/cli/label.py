@@ -22,7 +22,7 @@ from sensownik.cli.terminal import (
     showing_progress,
     typed,
 )
-from sensownik.errors import SensownikError
+from sensownik.errors import ConflictError, SensownikError
 from sensownik.labels import SKIP, Label, Labels
 from sensownik.wordnet import Sense, Wordnet, describe, summarise
 
@@ -100,6 +100,8 @@ class _Interview:
         self._study = study
         self._done: list[tuple[int, int | None]] = []
         """The place of each cluster that has been answered, and the change that this made."""
+        self._seen: dict[str, str] = {}
+        """The labels made elsewhere that a conflict has shown, by their contexts' keys."""
 
     def run(self, again: bool) -> None:
         study, clusters = self._study, self._study.clusters()
@@ -157,12 +159,18 @@ class _Interview:
                 elif key.startswith("?"):
                     show(*described(self._study.wordnet, self._study.sense(answer[1:])))
                 else:
-                    self._done.append((place, self._study.label(example, self._sense(answer))))
+                    seen = cluster.label_of(self._study.author, example)
+                    replaces = self._seen.get(example.key, seen.made if seen else "")
+                    self._done.append(
+                        (place, self._study.label(example, self._sense(answer), replaces=replaces))
+                    )
                     return place + 1
             except SensownikError as error:
                 if not sys.stdin.isatty():  # the answers after it would go to the wrong clusters
                     raise
                 show(str(error))
+                if isinstance(error, ConflictError):
+                    self._seen[example.key] = error.found
         return None
 
     def _sense(self, answer: str) -> Sense | str:

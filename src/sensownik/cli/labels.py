@@ -11,13 +11,14 @@ import typer
 from sensownik import api
 from sensownik.cli.induce import clipped
 from sensownik.cli.label import advise_mapping, show_senses
-from sensownik.cli.options import pairs
 from sensownik.cli.terminal import AuthorOption, WordnetOption, ask, counted, say, show, show_context, typed
+from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
 from sensownik.labels import SKIP, Label, Labels, Verdict, exchange, mapping
 from sensownik.labels.agreement import agreement, outcome, paired, settlement
 from sensownik.labels.label import known_senses, read_verdict
+from sensownik.labels.notebook import Notebook
 from sensownik.tables import table_rows
 
 app = typer.Typer(no_args_is_help=True, help="List, undo, exchange, compare and map labels.")
@@ -173,7 +174,9 @@ def settle(
             if own[0].word.language != opened.info["language"]:
                 continue
             mapping.require_mapped(own, opened)
-            senses = known_senses(own[0].word, store.of(own[0].word), opened)
+            senses = known_senses(
+                own[0].word, store.of(own[0].word), opened, Notebook().own_senses(own[0].word)
+            )
             if word != own[0].word:
                 word = own[0].word
                 show("", f"{word}. Give a sense, o for an outlier, s to leave it open, or q to quit.")

@@ -8,8 +8,9 @@ from sensownik import api
 from sensownik.cli.corpus import SourceOption, WhereOption
 from sensownik.cli.evaluate import GoldEncodingOption, KeysOption, SenseMapOption
 from sensownik.cli.induce import ExcludeOption
-from sensownik.cli.options import pairs, with_settings
+from sensownik.cli.options import with_settings
 from sensownik.cli.terminal import ForgetOption, WordnetOption, counted, show, showing_progress
+from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.settings import make_settings
 

@@ -59,17 +59,6 @@ def _parameter(name: str) -> inspect.Parameter:
     )
 
 
-def pairs(flag: str, values: list[str] | None) -> dict[str, list[str]]:
-    """The values of a repeatable NAME=VALUE option, by name."""
-    found: dict[str, list[str]] = {}
-    for each in values or ():
-        name, _, value = map(str.strip, each.partition("="))
-        if not name or not value:
-            raise SensownikError(f"{flag} is {each!r}. Write it as NAME=VALUE.")
-        found.setdefault(name, []).append(value)
-    return found
-
-
 def _weights(name: str, values: list[str]) -> dict[str, float]:
     for value in values:
         if not value or _WEIGHT.sub("", value):

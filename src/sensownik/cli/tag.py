@@ -25,7 +25,7 @@ from sensownik.errors import SensownikError
 from sensownik.files import plain_name
 from sensownik.formats import OUTPUT_FORMATS, InputFile
 from sensownik.formats.inputs import STANDARD_INPUT, check_options
-from sensownik.formats.outputs import format_of
+from sensownik.formats.outputs import format_of, require_explainable
 from sensownik.progress import Progress, silent
 from sensownik.settings import make_settings
 
@@ -78,8 +78,8 @@ def tag(
     files, skipped = formats.find_inputs(paths or [STANDARD_INPUT]) if text is None else ([], [])
     jobs = _plan(files, output, format_)
     written = {format_ or (format_of(target) if target else "table") for target in jobs}
-    if make_settings(**chosen).explain and written - {"table", "jsonl"}:
-        raise SensownikError("Only the table and JSONL hold explanations. Use --format jsonl.")
+    if make_settings(**chosen).explain:
+        require_explainable(written)
     with showing_progress() as progress:
         tagger = load(wordnet, progress=progress, **chosen)
     show_notice(tagger.wordnet)

@@ -84,6 +84,17 @@ def _names(file: str) -> Iterable[tuple[str, ...]]:
         yield from (each.parts[first:] for first in reversed(range(len(each.parts))))
 
 
+def pairs(flag: str, values: list[str] | None) -> dict[str, list[str]]:
+    """The values of a repeatable NAME=VALUE option, by name."""
+    found: dict[str, list[str]] = {}
+    for each in values or ():
+        name, _, value = map(str.strip, each.partition("="))
+        if not name or not value:
+            raise SensownikError(f"{flag} is {each!r}. Write it as NAME=VALUE.")
+        found.setdefault(name, []).append(value)
+    return found
+
+
 def source_filter(
     sources: Sequence[Source], names: Wanted, where: Mapping[str, Wanted]
 ) -> Callable[[Source], bool]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import pairwise, starmap
+from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
@@ -82,14 +82,40 @@ class Part(NamedTuple):
         return places[self.holds(places)]
 
 
+class Hits(NamedTuple):
+    """The runs of tokens that a search found in one part."""
+
+    part: Part
+    places: Array
+    lengths: Array
+
+
 def concordance(parts: Iterable[Part], query: str, by: str | None, limit: int | None) -> Concordance:
+    hits, found = search(parts, query, by), Concordance()
+    found.total = sum(len(each.places) for each in hits)
+    for block, lengths in fetched(hits, 0, found.total if limit is None else limit):
+        found += [line(block, row, length) for row, length in enumerate(lengths)]
+    return found
+
+
+def fetched(hits: Iterable[Hits], first: int, stop: int) -> Iterator[tuple[Contexts, list[int]]]:
+    """The contexts and lengths of the hits from `first` to `stop`, in blocks."""
+    for part, places, lengths in hits:
+        own = slice(max(first, 0), max(stop, 0))
+        sizes = iter(lengths[own].tolist())
+        for block in part.contexts(places[own]):
+            yield block, list(islice(sizes, len(block)))
+        first, stop = first - len(places), stop - len(places)
+
+
+def search(parts: Iterable[Part], query: str, by: str | None) -> list[Hits]:
     if by not in _KEYS:
         raise SensownikError(f"There is no search by {by!r}. Use lemma or form.")
     if not (words := search_key(query).split()) or len(query) > MAX_QUERY or len(words) > MAX_PHRASE:
         raise SensownikError(f"Search for 1 to {MAX_PHRASE} words, of at most {MAX_QUERY} characters in all.")
     if not "".join(words).isprintable():
         raise SensownikError(f"The query {query!r} is not plain text. Set the terminal to UTF-8.")
-    found = Concordance()
+    found = []
     for part in parts:
         runs = _runs(part, words[0], _KEYS[by])
         for word in words[1:]:
@@ -98,12 +124,8 @@ def concordance(parts: Iterable[Part], query: str, by: str | None, limit: int | 
             sorted((at, size) for size, places in runs.items() for at in places.tolist()), np.int64
         )
         places, lengths = hits.reshape(-1, 2).T
-        kept = np.flatnonzero(part.holds(places, lengths))
-        found.total += len(kept)
-        kept = kept[: None if limit is None else max(limit - len(found), 0)]
-        sizes = iter(lengths[kept].tolist())
-        for block in part.contexts(places[kept]):
-            found += [_line(block, row, next(sizes)) for row in range(len(block))]
+        kept = part.holds(places, lengths)
+        found.append(Hits(part, places[kept], lengths[kept]))
     return found
 
 
@@ -159,7 +181,7 @@ def _followed(runs: Runs, by: Runs) -> Runs:
     return joined
 
 
-def _line(contexts: Contexts, row: int, length: int) -> Context:
+def line(contexts: Contexts, row: int, length: int) -> Context:
     """A context whose word is `length` tokens."""
     context, rest = contexts[row], slice(REACH + 1, REACH + length)
     texts = [contexts.readings[id_].text for id_ in contexts.ids[row, rest].tolist()]

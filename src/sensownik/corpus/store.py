@@ -15,6 +15,7 @@ from sensownik.contexts import Source
 from sensownik.corpus.metadata import Wanted, source_filter
 from sensownik.database import Database
 from sensownik.errors import SensownikError, SensownikWarning
+from sensownik.files import stamp_of
 from sensownik.home import NAME, Home, home_folder
 from sensownik.wordnet import Wordnet
 
@@ -60,6 +61,11 @@ class Corpus:
         """Empty until a file has been added."""
         with self.catalogue.reading() as db:
             return next(db.execute("SELECT language FROM corpus"), [""])[0]
+
+    @property
+    def stamp(self) -> tuple[int, ...]:
+        """It changes when the corpus does."""
+        return stamp_of(self.catalogue.path)
 
     def require_language(self, wordnet: Wordnet) -> None:
         if self.language not in ("", wordnet.info["language"]):

@@ -25,7 +25,7 @@ class Explainer:
         self._wordnet, self._scorer, self._method = wordnet, scorer, method
 
     @cached_property
-    def _paths(self) -> Paths:
+    def paths(self) -> Paths:
         return Paths(self._wordnet)
 
     def __call__(
@@ -42,7 +42,7 @@ class Explainer:
         ):
             lemmas = [self._wordnet.sense_at(words.units[words.pointer[word]]).lemma for word, _ in helpers]
             paths = (
-                self._paths(chosen[at], words.units[slice(*words.pointer[word : word + 2])])
+                self.paths(chosen[at], words.units[slice(*words.pointer[word : word + 2])])
                 for word, _ in helpers
             )
             result[row] = Explanation(

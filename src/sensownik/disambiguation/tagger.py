@@ -3,6 +3,8 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from itertools import chain, compress, pairwise
 
@@ -44,16 +46,31 @@ class Tagger:
         self._language = language_for(wordnet)
         network = Network(wordnet, settings, progress)
         self._scorer = scorer or make_scorer(network, settings, progress)
-        self._explain = Explainer(wordnet, self._scorer, settings.method) if settings.explain else None
+        self.explainer = Explainer(wordnet, self._scorer, settings.method)
         usable = network.linked_units() if settings.isolated == "drop" else None
         self._candidates = partial(Candidates, wordnet, settings.sense_weights == "counts", usable)
         self._match = self._language.matcher(wordnet, progress)
         self._senses = Memo(wordnet.sense_at)
-        self._taught: Callable[[Iterable[Sentence]], Iterator[Sentence]] = iter
-        if models and (words := models.headers(MODEL, wordnet.name)):
+        self._taught = self._word_models(models)
+
+    def _word_models(self, models: WordStore | None) -> Callable[[Iterable[Sentence]], Iterator[Sentence]]:
+        if models and (words := models.headers(MODEL, self.wordnet.name)):
             from sensownik.disambiguation.taught import Taught  # it needs SciPy, which is slow to import
 
-            self._taught = Taught(models, words, wordnet, self._language, settings)
+            return Taught(models, words, self.wordnet, self._language, self.settings)
+        return iter
+
+    def with_models(self, models: WordStore | None) -> "Tagger":
+        """A tagger that shares all but its word models with this one, and so is quick to make."""
+        other = copy(self)
+        other._taught = self._word_models(models)
+        return other
+
+    def reporting(self, explain: bool, min_confidence: float) -> "Tagger":
+        """The same for the two settings that change no score."""
+        other = copy(self)
+        other.settings = replace(self.settings, explain=explain, min_confidence=min_confidence)
+        return other
 
     def __repr__(self) -> str:
         return f"Tagger({self.wordnet.name!r}, {self.settings})"
@@ -168,7 +185,9 @@ class Tagger:
         confidences = shares[bounds[:-1]].tolist()
         flags = None if wanted.all() else wanted.tolist()
         reasons = (
-            self._explain(words, queries, units[bounds[:-1]], shares[bounds[:-1]]) if self._explain else None
+            self.explainer(words, queries, units[bounds[:-1]], shares[bounds[:-1]])
+            if self.settings.explain
+            else None
         )
         first = 0
         for (sentence, (positions, _, spans, _)), extent in zip(batch.sentences, extents, strict=True):

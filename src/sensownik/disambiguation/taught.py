@@ -1,14 +1,14 @@
 """Lets the user's word models overrule the general method where they are confident."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from sensownik.arrays import Array, pointers
 from sensownik.contexts import REACH, Tape
-from sensownik.document import Choices, Rankings, Reading, Sentence
+from sensownik.document import Ranking, Reading, Sentence, Span
 from sensownik.errors import SensownikWarning
 from sensownik.memo import Memo
 from sensownik.settings import Settings
@@ -23,9 +23,6 @@ from sensownik.wordnet.names import Word
 
 BY_MODEL, BY_PIN = "word-model", "pin"
 BATCH = 100_000  # tokens: each model runs once a batch
-
-Ranking = list[tuple[Sense, float]]
-Span = tuple[int, ...] | None
 
 
 class _Use(NamedTuple):
@@ -87,7 +84,7 @@ class Taught:
             by = dict.fromkeys(sentence.choices.positions, self._settings.method)
             by |= {at: BY_PIN for at, given in (sentence.given or {}).items() if len(given.senses) == 1}
             if number in answers:
-                sentence.choices = _merged(sentence.choices, answers[number])
+                sentence.choices = sentence.choices.overruled(answers[number])
                 by |= dict.fromkeys(answers[number], BY_MODEL)
             sentence.choices = sentence.choices._replace(by=by)
             yield sentence
@@ -125,20 +122,8 @@ class Taught:
         return next((word for word in words if word in self._unlisted), None)
 
     def _answers(self, sentences: list[Sentence], uses: list[_Use]) -> Iterator[tuple[_Use, Ranking]]:
-        bounds = pointers(map(len, sentences))
-        places = np.array([bounds[use.sentence] + use.position for use in uses])
-        firsts = np.maximum(np.searchsorted(bounds, places - REACH, "right") - 1, 0)
-        stops = np.minimum(np.searchsorted(bounds, places + REACH, "right"), len(sentences))
-        tape = Tape()
-        needed = sorted(
-            {number for extent in map(range, firsts.tolist(), stops.tolist()) for number in extent}
-        )
-        starts = {number: tape.add(sentences[number]) for number in needed}
-        extractor = Extractor(
-            tape.contexts([starts[use.sentence] + use.position for use in uses]),
-            self._classes,
-            self._settings.device,
-        )
+        contexts = Tape.around(sentences, [(use.sentence, use.position) for use in uses])
+        extractor = Extractor(contexts, self._classes, self._settings.device)
         by_word: dict[Word, list[int]] = {}
         for row, use in enumerate(uses):
             by_word.setdefault(use.word, []).append(row)
@@ -170,22 +155,3 @@ def _ranking(shares: Array, senses: Sequence[Sense]) -> Ranking:
     scores = np.append(taught, np.full(others, min(shares[-1] / max(others, 1), taught.max())))
     scores = np.round(scores / scores.sum(), 6)
     return [(senses[place], float(scores[place])) for place in np.argsort(-scores, kind="stable").tolist()]
-
-
-def _merged(choices: Choices, answers: Mapping[int, tuple[Ranking, Span]]) -> Choices:
-    rankings, spans = dict(zip(choices.positions, choices.rankings(), strict=True)), dict(choices.spans)
-    for position, (ranking, span) in answers.items():
-        for inside in span or ():
-            rankings.pop(inside, None)
-            spans.pop(inside, None)
-        rankings[position] = ranking
-        spans |= {position: span} if span else {}
-    positions = sorted(rankings)
-    ranked = [rankings[position] for position in positions]
-    senses, shares = zip(*(pair for ranking in ranked for pair in ranking), strict=True)
-    columns = Rankings(
-        np.arange(len(senses)), np.array(shares), pointers(map(len, ranked)), dict(enumerate(senses))
-    )
-    best, confidences = zip(*(each[0] for each in ranked), strict=True)
-    reasons = {at: why for at, why in choices.explanations.items() if at not in answers}
-    return Choices(positions, best, confidences, spans, columns, explanations=reasons)

@@ -16,12 +16,11 @@ from sensownik.document import PIN_KEYS, Document, Given, Reading, Sentence, pin
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
-from sensownik.xmlstream import parse_events
+from sensownik.xmlstream import NOT_XML, parse_events
 
 _SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo", "sense:by")
 _LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
-_NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _STRUCTURE = ("chunkList", "chunk", "sentence")
 _INSTRUCTION = "sensownik"
 
@@ -216,7 +215,7 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
 
 def _header(wordnet: Wordnet, document: str) -> str:
     return (
-        f" <?{_INSTRUCTION} wordnet={quoteattr(wordnet.name)} doc={quoteattr(_NOT_XML.sub('', document))}?>\n"
+        f" <?{_INSTRUCTION} wordnet={quoteattr(wordnet.name)} doc={quoteattr(NOT_XML.sub('', document))}?>\n"
     )
 
 
@@ -228,7 +227,7 @@ def _units(wordnet: Wordnet, synset: int) -> str:
 
 
 def _add(parent: Any, tag: str, text: str, **attributes: str) -> None:
-    etree.SubElement(parent, tag, attributes).text = _NOT_XML.sub("\ufffd", text)
+    etree.SubElement(parent, tag, attributes).text = NOT_XML.sub("\ufffd", text)
 
 
 def _new_sentence(sentence: Sentence, id_: str) -> Any:
@@ -243,7 +242,7 @@ def _new_sentence(sentence: Sentence, id_: str) -> Any:
         _add(lex, "base", reading.lemma)
         _add(lex, "ctag", reading.tag)
         for key, value in extra.items():
-            _add(tok, "prop", value, key=_NOT_XML.sub("\ufffd", key))
+            _add(tok, "prop", value, key=NOT_XML.sub("\ufffd", key))
     return element
 
 

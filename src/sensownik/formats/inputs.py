@@ -102,16 +102,22 @@ def read(
     check_options(input_format, encoding)
     name = "stdin" if path == STANDARD_INPUT else display_name(path)
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
-        rest = read_blocks(stream, name)
-        head = next(rest, b"")
-        blocks = chain([head], rest)
-        input_format = input_format or guess_format(name, head)
-        if input_format == "ccl" and head:
-            yield from read_ccl(blocks, name, pin_labels)
-        elif reader := {"conllu": read_conllu, "ukb": read_ukb}.get(input_format):
-            yield from reader(decode(blocks, name, encoding, ENCODING_REMEDY), name)
-        else:
-            yield RawText(Document(name), decode(blocks, name, encoding, ENCODING_REMEDY))
+        yield from read_content(read_blocks(stream, name), name, input_format, encoding, pin_labels)
+
+
+def read_content(
+    rest: Iterator[bytes], name: str, input_format: str | None, encoding: str, pin_labels: bool = False
+) -> Iterator[RawText | Sentence]:
+    """The same, from the blocks of a file's content."""
+    head = next(rest, b"")
+    blocks = chain([head], rest)
+    input_format = input_format or guess_format(name, head)
+    if input_format == "ccl" and head:
+        yield from read_ccl(blocks, name, pin_labels)
+    elif reader := {"conllu": read_conllu, "ukb": read_ukb}.get(input_format):
+        yield from reader(decode(blocks, name, encoding, ENCODING_REMEDY), name)
+    else:
+        yield RawText(Document(name), decode(blocks, name, encoding, ENCODING_REMEDY))
 
 
 def guess_format(name: str, head: bytes) -> str:

@@ -43,6 +43,11 @@ def check_format(format: str) -> str:
     return format.lower()
 
 
+def require_explainable(formats: Iterable[str]) -> None:
+    if set(formats) - {"table", "jsonl"}:
+        raise SensownikError("Only the table and JSONL hold explanations. Use --format jsonl.")
+
+
 def render(
     sentences: Iterable[Sentence], wordnet: Wordnet, format: str, *, ranking: bool = False
 ) -> Iterator[bytes]:

@@ -1,5 +1,6 @@
 """A word's contexts in clusters."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +9,7 @@ import numpy as np
 
 from sensownik.arrays import Array, nested, pointers, within
 from sensownik.contexts import Contexts
+from sensownik.errors import ConflictError
 from sensownik.wordmodels.classes import Classes
 from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordmodels.store import Packed
@@ -42,6 +44,16 @@ class Clustering:
     def rows(self) -> Mapping[str, int]:
         """By the contexts' keys."""
         return {key: row for row, key in enumerate(self.contexts.keys)}
+
+    @cached_property
+    def version(self) -> str:
+        """It changes when the clusters' numbers come to mean something else."""
+        return hashlib.blake2b(self.clusters.tobytes() + self.merit.tobytes(), digest_size=6).hexdigest()
+
+    def require(self, version: str | None) -> "Clustering":
+        if version not in (None, self.version):
+            raise ConflictError("The clusters have been made anew elsewhere. Look at the new ones.")
+        return self
 
     def pack(self) -> Packed:
         arrays = {name: getattr(self, name) for name in ("clusters", "typicality", "merit", "points")}

@@ -11,7 +11,7 @@ from sensownik.document import Given
 from sensownik.induction.gold import Sample, twins
 from sensownik.wordnet.names import SenseName, Word
 
-_VOTERS = 15
+VOTERS = 15
 
 
 class Oracle(NamedTuple):
@@ -37,7 +37,7 @@ def tagger_oracle(word: Word, contexts: Contexts, tagger: Tagger) -> Oracle:
 
     def answer(rows: Array) -> tuple[int, SenseName]:
         sentences = []
-        for row in rows[:_VOTERS].tolist():
+        for row in rows[:VOTERS].tolist():
             sentence, place = contexts.sentence(row)
             sentence.given, sentence.targets = {place: Given(word.lemma, word.pos)}, {place}
             sentences.append(sentence)

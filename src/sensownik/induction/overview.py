@@ -25,17 +25,24 @@ class Status(NamedTuple):
     outdated: bool
     """The labels have changed since the model was trained."""
 
+    @property
+    def next_step(self) -> str:
+        """The command that the word needs next, if any."""
+        needs = {"labels map": self.foreign, "labels settle": self.disputed, "label": not self.labels}
+        needs["train"] = self.outdated or not self.classifier
+        return next((name for name, needed in needs.items() if needed), "")
+
 
 def digest(decided: Iterable[Label]) -> str:
     lines = sorted(" ".join([label.context.key, *label.meaning]) for label in decided)
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
-def overview(wordnet: Wordnet, home: Home = None) -> list[Status]:
+def overview(wordnet: Wordnet, home: Home = None, only: Word | None = None) -> list[Status]:
     store, labels = WordStore(home), Labels(home)
     clusters, models = store.headers(CLUSTERS), store.headers(MODEL, wordnet.name)
     found = []
-    for word in sorted({*clusters, *models, *labels.words()}):
+    for word in [only] if only else sorted({*clusters, *models, *labels.words()}):
         if word.language == wordnet.info["language"]:
             decided, disputed = outcome(labels.of(word))
             own, about = clusters.get(word, {}), models.get(word, {}).get("about", {})

@@ -1,10 +1,11 @@
 """What the steps of a `Study` hand back."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from sensownik.arrays import Array
 from sensownik.contexts import Context, Contexts
+from sensownik.induction.clustering import Clustering
 from sensownik.labels import SKIP, Label
 
 
@@ -37,8 +38,31 @@ class Cluster:
         rows = sorted(self._rows.tolist(), key=lambda row: keys[row] not in labelled)
         return (self._contexts[row] for row in rows if keys[row] not in skipped)
 
+    def label_of(self, author: str, context: Context) -> Label | None:
+        """What a new label by `author` would take the place of."""
+        return next((each for each in self.labels if each.slot[1:] == (context.key, author, False)), None)
+
     def is_open(self, author: str) -> bool:
         return not any(label.author == author and label.verdict != SKIP for label in self.labels)
+
+
+def clusters_of(clustering: Clustering, labels: Iterable[Label]) -> list[Cluster]:
+    own: dict[int, list[Label]] = {}
+    for label in labels:
+        if (row := clustering.rows.get(label.context.key)) is not None:
+            own.setdefault(int(clustering.clusters[row]), []).append(label)
+    return [
+        Cluster(
+            at + 1,
+            len(rows),
+            clustering.collocates[at],
+            clustering.notes[at],
+            own.get(at, []),
+            clustering.contexts,
+            rows,
+        )
+        for at, rows in enumerate(clustering.members)
+    ]
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Another round of questions: on senses with no label yet, and on contexts that fit the labels worst."""
+"""More questions: on senses with no label, on contexts that fit the labels worst, or on a mixed cluster."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -38,18 +38,28 @@ def next_round(
     free = ~np.isin(np.arange(len(old.clusters)), list(answers))
     questions = list(_seeded(extractor, unseen, free, (count + 1) // 2))
     questions += _doubtful(old, answers, free, count - len(questions), np.random.default_rng(seed))
+    return _regrouped(old, questions, extractor, len(old.notes))
 
-    clusters, typicality, merit, notes = (
-        old.clusters.copy(),
-        old.typicality.copy(),
-        old.merit.copy(),
-        [*old.notes],
-    )
-    quality = example_quality(extractor)
-    for rows, closeness, note in questions:
-        clusters[rows], typicality[rows] = len(notes), ranks_within(closeness, np.zeros_like(rows))
+
+def split(old: Clustering, at: int, classes: Classes) -> Clustering:
+    """Bisects one cluster. Its larger half comes first, and both stand where it stood."""
+    rows = old.members[at]
+    own = Rows(old.points[rows])
+    halves = own.bisect(2, np.random.default_rng(0))
+    closeness = own.typicality(halves)
+    sides = (halves == half for half in np.argsort(-np.bincount(halves), kind="stable"))
+    questions = [(rows[side], closeness[side], "half of a split") for side in sides]
+    return _regrouped(old, questions, Extractor(old.contexts, classes), at)
+
+
+def _regrouped(old: Clustering, questions: list[Question], extractor: Extractor, at: int) -> Clustering:
+    """With the questions as new clusters, from the place `at` on. A cluster that is left empty goes."""
+    clusters = old.clusters + len(questions) * (old.clusters >= at)
+    typicality, merit, quality = old.typicality.copy(), old.merit.copy(), example_quality(extractor)
+    notes = [*old.notes[:at], *(note for *_, note in questions), *old.notes[at:]]
+    for number, (rows, closeness, _) in enumerate(questions, at):
+        clusters[rows], typicality[rows] = number, ranks_within(closeness, np.zeros_like(rows))
         merit[rows] = merit_of(typicality[rows], quality[rows])
-        notes.append(note)
     kept, clusters = np.unique(clusters, return_inverse=True)
     return replace(
         old,

@@ -15,8 +15,8 @@ from sensownik.induction import options
 from sensownik.induction.clustering import Clustering, cluster
 from sensownik.induction.cores import OUTLIERS
 from sensownik.induction.overview import digest
-from sensownik.induction.results import Cluster, Induced, Trained
-from sensownik.labels import OUTLIER, SKIP, Label, Labels
+from sensownik.induction.results import Cluster, Induced, Trained, clusters_of
+from sensownik.labels import OUTLIER, Label, Labels
 from sensownik.labels.agreement import outcome
 from sensownik.labels.label import (
     author_name,
@@ -28,6 +28,7 @@ from sensownik.labels.label import (
     tidy,
 )
 from sensownik.labels.mapping import require_mapped
+from sensownik.labels.notebook import Notebook
 from sensownik.progress import Progress
 from sensownik.wordmodels.classes import Classes
 from sensownik.wordmodels.encoded import encoded, encoded_as
@@ -68,8 +69,10 @@ class Study:
         return renumbered(self._labels.of(self.word), {self.wordnet.name: self.wordnet}.get)
 
     def senses(self) -> list[Sense]:
-        """The wordnet's, and then those that labels have named."""
-        return known_senses(self.word, self.labels(), self.wordnet)
+        """The wordnet's, and then those that the word's entry or its labels have named."""
+        return known_senses(
+            self.word, self.labels(), self.wordnet, Notebook(self._home).own_senses(self.word)
+        )
 
     def induce(
         self,
@@ -122,7 +125,7 @@ class Study:
         from sensownik.induction.rounds import next_round
         from sensownik.induction.signatures import signatures
 
-        old, decided = self._clustering(), self._decided()
+        old, decided = self.clustering(), self._decided()
         if old.preset == "paper":
             raise SensownikError("The paper's method has one round. Run induce without --preset paper.")
         count = (
@@ -147,10 +150,24 @@ class Study:
         self._store.save(CLUSTERS, self.word, new.pack())
         return [each for each in self._clusters(new) if each.note and not each.labels]
 
-    def clusters(self) -> list[Cluster]:
-        return self._clusters(self._clustering())
+    def split(self, number: int, *, version: str | None = None) -> list[Cluster]:
+        """Cut a cluster in two, which get its number and the next. `version` guards that number."""
+        from sensownik.induction.rounds import split
 
-    def sense(self, reference: str) -> Sense:
+        old = self.clustering(version)
+        if old.preset == "paper":
+            raise SensownikError("The paper's method splits no cluster. Run induce without --preset paper.")
+        at = options.in_range("The cluster", number, 1, len(old.members)) - 1
+        if len(old.members[at]) < 2:
+            raise SensownikError("This cluster has one use, so it cannot be split.")
+        new = split(old, at, self._classes)
+        self._store.save(CLUSTERS, self.word, new.pack())
+        return self._clusters(new)[at : at + 2]
+
+    def clusters(self) -> list[Cluster]:
+        return self._clusters(self.clustering())
+
+    def sense(self, reference: Sense | str) -> Sense:
         """One of `senses`, by its name, number or id."""
         return read_sense(reference, self.word, self.senses(), self.wordnet)
 
@@ -161,16 +178,19 @@ class Study:
                 name, definition = old.name, definition or old.definition
         return new_sense(name, definition, self.word, self.wordnet).as_own(self.word)
 
-    def label(self, context: Context, sense: Sense | str, *, settles: bool = False) -> int | None:
+    def label(
+        self, context: Context, sense: Sense | str, *, settles: bool = False, replaces: str | None = None
+    ) -> int | None:
         """Commit one label, and return the id of the change. `sense` may be "outlier" or "skip".
 
-        Skipping a context that the author has labelled leaves the label.
+        Skipping a context that the author has labelled leaves the label. `replaces` is the `made` of the
+        label that the author knows of there, or empty for none. Any other raises a `ConflictError`.
         """
+        return self._labels.put(self.draft(context, sense, settles), replaces)
+
+    def draft(self, context: Context, sense: Sense | str, settles: bool = False) -> Label:
         verdict = read_verdict(sense, self.word, self.senses(), self.wordnet)
-        label = Label(self.word, context, verdict, self.author, settles=settles)
-        if label.verdict == SKIP and any(each.slot == label.slot for each in self.labels()):
-            return None
-        return self._labels.add([label], self.author, f"{self.word.lemma}: {label.verdict}")
+        return Label(self.word, context, verdict, self.author, settles=settles)
 
     def ask_gold(self, *paths: File, sense_map: File | None = None) -> list[Label]:
         """Have gold files label each cluster that they have not labelled yet. Returns the new labels."""
@@ -178,7 +198,7 @@ class Study:
         from sensownik.induction.gold import samples
         from sensownik.induction.oracles import gold_oracle
 
-        clustering, files = self._clustering(), as_paths(paths)
+        clustering, files = self.clustering(), as_paths(paths)
         gold = read_gold(files, self.wordnet, sense_map=Path(sense_map) if sense_map else None)
         if not (sample := samples(gold, self.wordnet).get(self.word)):
             raise SensownikError(f"{files[0]} has no instance of {self.word}. Check the file and --pos.")
@@ -190,7 +210,7 @@ class Study:
         from sensownik.induction.oracles import tagger_oracle
         from sensownik.settings import make_settings
 
-        clustering = self._clustering()
+        clustering = self.clustering()
         if not self.wordnet.senses(self.word.lemma, self.word.pos):
             raise SensownikError(
                 f"{self.wordnet.name} lacks {self.word}, so the tagger has no sense to give it."
@@ -240,28 +260,13 @@ class Study:
             )
         return decided
 
-    def _clustering(self) -> Clustering:
+    def clustering(self, version: str | None = None) -> Clustering:
         if not (packed := self._store.load(CLUSTERS, self.word)):
             raise SensownikError(f"{self.word} has no clusters. Run: sensownik induce {self.word.lemma}")
-        return Clustering.unpack(packed)
+        return Clustering.unpack(packed).require(version)
 
     def _clusters(self, clustering: Clustering) -> list[Cluster]:
-        labels: dict[int, list[Label]] = {}
-        for label in self.labels():
-            if (row := clustering.rows.get(label.context.key)) is not None:
-                labels.setdefault(int(clustering.clusters[row]), []).append(label)
-        return [
-            Cluster(
-                at + 1,
-                len(rows),
-                clustering.collocates[at],
-                clustering.notes[at],
-                labels.get(at, []),
-                clustering.contexts,
-                rows,
-            )
-            for at, rows in enumerate(clustering.members)
-        ]
+        return clusters_of(clustering, self.labels())
 
     def _ask(self, clustering: Clustering, oracle: "Oracle") -> list[Label]:
         """The tagger passes over any cluster that has a label."""

@@ -18,10 +18,13 @@ def studied(home: Home) -> list[Word]:
 
 def find_word(lemma: str, pos: str | None, wordnet: Wordnet, corpus: str | None, home: Home) -> Word:
     """The part of speech is that of earlier work, the wordnet's only one, or the corpus's commonest."""
-    language, earlier = wordnet.info["language"], studied(home)
+    language = wordnet.info["language"]
     lemma = fold(tidy(lemma.replace("_", " ")), language)
     if not lemma.isprintable() or not 0 < len(lemma) <= MAX_NAME:
         raise SensownikError(f"Give a lemma of 1 to {MAX_NAME} characters, such as zamek.")
+    if pos and wordnet.senses(lemma, pos):
+        return Word(lemma, pos, language)
+    earlier = studied(home)
 
     def known(spelling: str) -> tuple[list[str], list[str]]:
         begun = [word.pos for word in earlier if (word.lemma, word.language) == (spelling, language)]

@@ -1,7 +1,5 @@
 """Labels as a table that a spreadsheet opens. docs/labels.md describes the columns."""
 
-import csv
-import io
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -25,7 +23,7 @@ from sensownik.labels.label import (
     wordnet_sense,
 )
 from sensownik.labels.store import Labels
-from sensownik.tables import cell, header_naming, records
+from sensownik.tables import cell, for_spreadsheet, header_naming, records, unguarded
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.names import OWN, SenseName, Word
 from sensownik.wordnet.store import PARTS_OF_SPEECH, fold
@@ -35,7 +33,6 @@ _PLACE = ("key", "source", "start")
 _TEXT = ("left", "word", "right", "gloss")
 _ROLES = {"": (False, False), "automatic": (True, False), "settles": (False, True)}
 _HEADER = header_naming("lemma", "sense|label|synset")
-_FORMULA = re.compile(r"'*\s*[-=+@]")
 
 Finder = Callable[[Word, str], Context | None]
 """A word's context by its key, for a label that comes without its text."""
@@ -49,11 +46,8 @@ class Imported(NamedTuple):
 
 
 def as_table(labels: Iterable[Label], separator: str, text: bool = True) -> str:
-    """A cell that a spreadsheet would take for a formula gets an apostrophe in front."""
-    stream = io.StringIO()
     columns = _COLUMNS + _PLACE + (_TEXT if text else ())
-    writer = csv.writer(stream, delimiter=separator, quoting=csv.QUOTE_ALL, lineterminator="\n")
-    writer.writerow(columns)
+    rows: list[Sequence[str]] = [columns]
     for label in sorted(labels, key=lambda label: label.word):
         context, verdict = label.context, label.verdict
         sense = SenseName("", "", "", verdict) if isinstance(verdict, str) else verdict
@@ -61,8 +55,8 @@ def as_table(labels: Iterable[Label], separator: str, text: bool = True) -> str:
         cells = [*label.word, sense.name, sense.name, *sense.identity, label.author, role, label.made]
         cells += [context.key, context.source.name, str(context.start)]
         cells += [context.left, context.word, context.right, sense.gloss]
-        writer.writerow("'" * bool(_FORMULA.match(each)) + each for each in cells[: len(columns)])
-    return stream.getvalue()
+        rows.append(cells[: len(columns)])
+    return for_spreadsheet(rows, separator)
 
 
 def read_table(
@@ -72,10 +66,7 @@ def read_table(
     text = "".join(decode(file_blocks(path), str(path), encoding, "Save it as UTF-8, or pass --encoding."))
     labels = []
     for line, row in records(text, str(path), _HEADER, "lemma and sense", {"label": "sense"}):
-        row = {
-            key: value[1:] if value[:1] == "'" and _FORMULA.match(value) else value
-            for key, value in row.items()
-        }
+        row = {key: unguarded(value) for key, value in row.items()}
         if not (cell(row, "sense") or (cell(row, "synset") and "was" not in row)):
             continue  # a row that nobody has labelled
         try:
@@ -92,18 +83,22 @@ def read_table(
 
 def merge(store: Labels, labels: Sequence[Label], author: str | None, name: str) -> Imported:
     """One change. Importing a file twice adds nothing, and never undoes newer work."""
-    standing = {label.slot: label for label in store.of()}
-    new, known, outdated = [], 0, 0
-    for label in {label.slot: label for label in labels}.values():
-        old = standing.get(label.slot)
-        if old and old.meaning == label.meaning:
-            known += 1
-        elif old and old.made > label.made:
-            outdated += 1
-        else:
-            new.append(replace(label, made=stamp()) if old and old.made == label.made else label)
-    store.add(new, author, f"imported {len(new):,} label(s) from {name}")
-    return Imported(len(new), len(labels) - len(new) - outdated, outdated)
+    outdated = []
+
+    def new(stored: list[Label]) -> list[Label]:
+        standing, found = {label.slot: label for label in stored}, []
+        for label in {label.slot: label for label in labels}.values():
+            old = standing.get(label.slot)
+            if old and old.meaning == label.meaning:
+                continue
+            if old and old.made > label.made:
+                outdated.append(label)
+            else:
+                found.append(replace(label, made=stamp()) if old and old.made == label.made else label)
+        return found
+
+    added = store.revise(new, author, lambda count: f"imported {count:,} label(s) from {name}")
+    return Imported(added, len(labels) - added - len(outdated), len(outdated))
 
 
 def _word(row: Mapping[str, str], wordnet: Wordnet) -> Word:

@@ -120,9 +120,12 @@ def new_sense(name: str, definition: str, word: Word, wordnet: Wordnet) -> Sense
     return SenseName.own(name, tidy(definition))
 
 
-def known_senses(word: Word, labels: Iterable[Label], wordnet: Wordnet) -> list[Sense]:
-    """The wordnet's senses of the word, and then the own senses of its labels."""
-    own = {each.name: each.sense.as_own(word) for each in labels if each.sense and each.sense.is_own}
+def known_senses(
+    word: Word, labels: Iterable[Label], wordnet: Wordnet, added: Sequence[SenseName]
+) -> list[Sense]:
+    """The wordnet's senses of the word, those `added` in its entry, and then the own senses of its labels."""
+    named = [*added, *(each.sense for each in labels if each.sense and each.sense.is_own), *added]
+    own = {each.name: each.as_own(word) for each in named}
     return wordnet.senses(word.lemma, word.pos) + list(own.values())
 
 

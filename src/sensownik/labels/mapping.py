@@ -110,12 +110,15 @@ def apply(
     by_sense: dict[tuple[Word, tuple[str, ...]], Verdict] = {
         (move.word, move.old.identity): target for move, target in targets if target != move.old
     }
-    moved = [
-        replace(label, verdict=by_sense[key])
-        for label in store.of()
-        if (key := (label.word, label.meaning)) in by_sense
-    ]
-    store.add(moved, author, f"mapped {len(moved):,} label(s) to {wordnet.name}")
+
+    def moved(labels: list[Label]) -> list[Label]:
+        return [
+            replace(label, verdict=by_sense[key])
+            for label in labels
+            if (key := (label.word, label.meaning)) in by_sense
+        ]
+
+    store.revise(moved, author, lambda count: f"mapped {count:,} label(s) to {wordnet.name}")
 
 
 def _closest(

@@ -1,15 +1,17 @@
 """Labels in SQLite. Rows are only ever added: undoing a change marks it, and brings back what it hid."""
 
+import json
+import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from sensownik.contexts import Context, Source
 from sensownik.database import Database
-from sensownik.errors import SensownikError
+from sensownik.errors import ConflictError, SensownikError
 from sensownik.home import Home, home_folder
 from sensownik.labels.agreement import outcome, settlement
-from sensownik.labels.label import Label, author_name, renumbered, stamp, tidy
+from sensownik.labels.label import SKIP, Label, author_name, renumbered, stamp, tidy
 from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.names import SenseName, Word
 
@@ -57,22 +59,13 @@ class Labels:
 
     def of(self, word: Word | None = None) -> list[Label]:
         """The labels that stand, of one word or of all: each author's last on each context."""
-        query = f"SELECT labels.* {_STANDING}" + " AND lemma = ? AND pos = ? AND language = ?" * bool(word)
         with self._database.reading() as db:
-            rows = db.execute(f"{query} ORDER BY labels.id", word or ()).fetchall()
-        labels = (
-            Label(
-                Word(*row[2:5]),
-                Context(row[6], row[7], row[8], Source(row[9]), row[10]),
-                SenseName(*row[12:17]) if row[11] == "sense" else row[11],
-                row[17],
-                bool(row[18]),
-                bool(row[19]),
-                row[20],
-            )
-            for row in rows
-        )
-        return list({label.slot: label for label in labels}.values())
+            return _standing(db, word)
+
+    def at(self, keys: Iterable[str]) -> list[Label]:
+        """The same, of the contexts with some keys."""
+        with self._database.reading() as db:
+            return _standing(db, None, keys)
 
     def select(self, lemmas: Iterable[str] = (), by: str | None = None) -> list[Label]:
         """The same, of some lemmas in any letter case or of all, and of one author or of all."""
@@ -99,12 +92,38 @@ class Labels:
         if not labels:
             return None
         with self._database.writing() as db:
-            row = [author_name(author), stamp(), summary]
-            change = db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, NULL)", row).lastrowid
-            db.executemany(
-                f"INSERT INTO labels VALUES (NULL{', ?' * 20})", [(change, *_row(each)) for each in labels]
+            return _insert(db, labels, author, summary)
+
+    def put(self, label: Label, replaces: str | None = None) -> int | None:
+        """Commit one label. `Study.label` explains `replaces`."""
+        with self._database.writing() as db:
+            old = next(
+                (each for each in _standing(db, label.word, [label.context.key]) if each.slot == label.slot),
+                None,
             )
-        return change
+            if old and label.verdict == SKIP:
+                return None
+            if (
+                old
+                and old.verdict != SKIP
+                and old.meaning != label.meaning
+                and replaces not in (None, old.made)
+            ):
+                raise ConflictError(
+                    f"{old.author} has labelled this context as {old.name} elsewhere, and that was kept. "
+                    "Look at it, and label again to replace it.",
+                    old.made,
+                )
+            return _insert(db, [label], label.author, f"{label.word.lemma}: {label.verdict}")
+
+    def revise(
+        self, decide: Callable[[list[Label]], list[Label]], author: str | None, summary: Callable[[int], str]
+    ) -> int:
+        """Commit what `decide` makes of the standing labels, with no change between. Returns how many."""
+        with self._database.writing() as db:
+            if labels := decide(_standing(db, None)):
+                _insert(db, labels, author, summary(len(labels)))
+        return len(labels)
 
     def history(self) -> list[Change]:
         """The changes that stand, the last first."""
@@ -123,6 +142,36 @@ class Labels:
             which = f"by {value}" if change is None else value
             raise SensownikError(f"There is no change {which} to undo. See: sensownik labels history")
         return Change(*rows[0])
+
+
+def _standing(db: sqlite3.Connection, word: Word | None, keys: Iterable[str] | None = None) -> list[Label]:
+    query, values = f"SELECT labels.* {_STANDING}", [*(word or ())]
+    query += " AND lemma = ? AND pos = ? AND language = ?" * bool(word)
+    if keys is not None:
+        query += " AND labels.key IN (SELECT value FROM json_each(?))"
+        values.append(json.dumps(list(keys)))
+    labels = (
+        Label(
+            Word(*row[2:5]),
+            Context(row[6], row[7], row[8], Source(row[9]), row[10]),
+            SenseName(*row[12:17]) if row[11] == "sense" else row[11],
+            row[17],
+            bool(row[18]),
+            bool(row[19]),
+            row[20],
+        )
+        for row in db.execute(f"{query} ORDER BY labels.id", values)
+    )
+    return list({label.slot: label for label in labels}.values())
+
+
+def _insert(db: sqlite3.Connection, labels: Sequence[Label], author: str | None, summary: str) -> int | None:
+    row = [author_name(author), stamp(), summary]
+    change = db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, NULL)", row).lastrowid
+    db.executemany(
+        f"INSERT INTO labels VALUES (NULL{', ?' * 20})", [(change, *_row(each)) for each in labels]
+    )
+    return change
 
 
 def _row(label: Label) -> tuple[object, ...]:

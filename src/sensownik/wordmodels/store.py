@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sensownik.arrays import Array, from_bytes, to_bytes
 from sensownik.database import Database
 from sensownik.errors import SensownikError
+from sensownik.files import stamp_of
 from sensownik.home import Home, home_folder
 from sensownik.wordnet.names import Word
 
@@ -33,6 +34,11 @@ class WordStore:
 
     def __init__(self, home: Home = None) -> None:
         self._database = Database(home_folder(home) / "words.sqlite", FORMAT_VERSION, _SCHEMA, _REMEDY)
+
+    @property
+    def stamp(self) -> tuple[int, ...]:
+        """It changes with any word's clusters or model."""
+        return stamp_of(self._database.path)
 
     def headers(self, kind: str, wordnet: str = "") -> dict[Word, dict[str, Any]]:
         query = "SELECT lemma, pos, language, header FROM items WHERE kind = ? AND wordnet = ?"

@@ -8,9 +8,9 @@ from pathlib import Path
 from filelock import FileLock
 
 from sensownik.errors import SensownikError
-from sensownik.files import replacing
+from sensownik.files import replacing, stamp_of
 from sensownik.home import NAME, Home, home_folder
-from sensownik.wordnet.store import Wordnet
+from sensownik.wordnet.store import METADATA, Wordnet
 
 _OLD = ".old-"
 
@@ -34,6 +34,10 @@ class Catalog:
 
     def open(self, name: str) -> Wordnet:
         return Wordnet(self._folder(name), name)
+
+    def stamp(self, name: str) -> tuple[int, ...]:
+        """It changes when the wordnet is replaced."""
+        return stamp_of(self._folder(name) / METADATA)
 
     def use(self, name: str) -> None:
         """Make `name` the default."""

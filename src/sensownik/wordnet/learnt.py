@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from sensownik.arrays import Array, ArrayFolder, save_arrays
 from sensownik.errors import SensownikError
-from sensownik.files import replacing
+from sensownik.files import replacing, stamp_of
 from sensownik.wordnet.store import Wordnet
 
 FORMAT_VERSION = 1
@@ -36,6 +36,11 @@ class Learnt:
 
     def __init__(self, wordnet: Wordnet) -> None:
         self._root = wordnet.folder / "learnt"
+
+    @property
+    def stamp(self) -> tuple[int, ...]:
+        """It changes with any kind."""
+        return stamp_of(self._root)
 
     def sources(self) -> dict[str, str]:
         """What each kind that there is was made from."""

@@ -1,0 +1,1 @@
+"""Senses across a text or a corpus: corrections, concordances, words worth teaching, and entries."""

@@ -1,0 +1,187 @@
+"""One request's view of the workbench: its language, author, wordnet and word."""
+
+from collections.abc import AsyncIterator, Callable, Hashable
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+from urllib.parse import unquote, urlencode
+
+import jinja2
+from fastapi import Depends, Query, Request
+from fastapi.responses import HTMLResponse
+from starlette.datastructures import FormData, UploadFile
+
+from sensownik.corpus import Corpus
+from sensownik.errors import SensownikError
+from sensownik.induction.study import Study
+from sensownik.induction.words import find_word
+from sensownik.labels.label import author_name
+from sensownik.lexicography.article import Survey, survey
+from sensownik.lexicography.entry import Entry
+from sensownik.progress import silent
+from sensownik.web import limits
+from sensownik.web.jobs import Job
+from sensownik.web.uploads import Uploads
+from sensownik.web.wording import LANGUAGES, wording
+from sensownik.web.workbench import Loaded, Workbench
+from sensownik.wordnet import Wordnet, describe
+from sensownik.wordnet.names import Word
+
+Value = TypeVar("Value")
+Pos = Literal["n", "v", "a", "r"]
+ENCODINGS = {"utf-8": "UTF-8", "cp1250": "Windows-1250", "iso-8859-2": "ISO-8859-2", "utf-16": "UTF-16"}
+_PATIENCE = 0.4  # seconds that a page waits for a view, before it shows its progress
+
+
+def link(path: str, **query: object) -> str:
+    given = {name: value for name, value in query.items() if value not in (None, "", [], ())}
+    return path + "?" * bool(given) + urlencode(given, doseq=True)
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(link=link, limits=limits, languages=LANGUAGES, encodings=ENCODINGS)
+    return environment
+
+
+class Visit:
+    def __init__(self, request: Request, wordnet: str | None = None) -> None:
+        self.request, self._wordnet = request, wordnet
+        self.bench: Workbench = request.app.state.bench
+        accepted = request.headers.get("accept-language", "").lower().split(",")
+        wanted = [request.cookies.get("sensownik-language"), *(each.strip()[:2] for each in accepted)]
+        self.words = wording(next((each for each in wanted if each in LANGUAGES), "en"))
+
+    @cached_property
+    def author(self) -> str:
+        return author_name(unquote(self.request.cookies.get("sensownik-author", "")) or self.bench.author)
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        return self.bench.tagger(self._wordnet)
+
+    @property
+    def wordnet_name(self) -> str:
+        return self._wordnet or self.bench.wordnet_name()
+
+    @property
+    def wordnet(self) -> Wordnet:
+        return self.loaded.tagger.wordnet
+
+    @cached_property
+    def corpora(self) -> list[Corpus]:
+        """Those in the wordnet's language, the last changed first."""
+        stored = map(self.bench.corpora.open, self.bench.corpora.names())
+        own = [corpus for corpus in stored if corpus.language == self.wordnet.info["language"]]
+        return sorted(own, key=lambda corpus: corpus.stamp[1:], reverse=True)
+
+    def corpus(self, name: str | None) -> Corpus | None:
+        return self.bench.corpora.open(name) if name else next(iter(self.corpora), None)
+
+    def study(self, word: Word, author: str | None = None) -> Study:
+        return Study(word, self.wordnet, None, author or self.author, self.bench.home, silent)
+
+    def word(self, lemma: str, pos: str | None, corpus: Corpus | None = None) -> Word:
+        return find_word(lemma, pos or None, self.wordnet, corpus.name if corpus else None, self.bench.home)
+
+    def entry(self, word: Word, corpus: Corpus | None, waits: bool = False) -> Entry:
+        def surveyed() -> Survey | None:
+            if corpus is None:
+                return None
+            key, tagger = ("survey", word, corpus.name, corpus.stamp, self.loaded.stamp), self.loaded.tagger
+            return self.view(
+                key,
+                f"Counting the senses of {word.lemma}",
+                lambda job: survey(word, corpus, tagger, job.progress),
+                waits,
+            )
+
+        return Entry(self.study(word), surveyed, self.bench.home)
+
+    def view(self, key: Hashable, title: str, work: Callable[[Job], Value], waits: bool = False) -> Value:
+        return self.bench.jobs.view(key, title, work, None if waits else _PATIENCE)
+
+    def tray(self) -> list[Job]:
+        """The jobs to show: those that run, those whose end nobody has seen, and any that the page names."""
+        named = self.request.query_params.getlist("job")
+        jobs = [job for job in self.bench.jobs.all() if not job.seen or job.id in named]
+        for job in jobs:
+            job.seen = not job.active
+        return jobs
+
+    def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
+        """`_` translates, `say` translates a message, and `number` writes one as the language does."""
+        words = self.words
+        shared = {"visit": self, "_": words, "say": words.message, "number": words.number}
+        shared["describe"] = lambda sense: describe(self.wordnet, sense)
+        return HTMLResponse(_templates().get_template(template).render(**shared, **values), status)
+
+
+async def _visit(
+    request: Request,
+    wordnet: Annotated[str | None, Query(description="An installed wordnet other than the default.")] = None,
+) -> Visit:
+    return Visit(request, wordnet)
+
+
+Visiting = Annotated[Visit, Depends(_visit)]
+
+
+class Work:
+    """The word and the corpus that an address names."""
+
+    def __init__(
+        self, visit: Visiting, lemma: str = "", pos: Pos | Literal[""] = "", corpus: str = ""
+    ) -> None:
+        self.corpus = visit.corpus(corpus)
+        self.word = visit.word(lemma, pos, self.corpus)
+        self.study = visit.study(self.word)
+        self.link = partial(
+            link, lemma=self.word.lemma, pos=self.word.pos, corpus=self.corpus and self.corpus.name
+        )
+
+
+Working = Annotated[Work, Depends()]
+
+
+class Sent:
+    """A form with files."""
+
+    def __init__(self, form: FormData) -> None:
+        self._form = form
+        self.files = [
+            (each.filename, each.file)
+            for each in form.getlist("files")
+            if isinstance(each, UploadFile) and each.filename
+        ]
+
+    def __getitem__(self, name: str) -> str:
+        value = self._form.get(name)
+        return value if isinstance(value, str) else ""
+
+    @property
+    def encoding(self) -> str:
+        if (encoding := self["encoding"] or "utf-8") not in ENCODINGS:
+            raise SensownikError("Choose one of the listed encodings.")
+        return encoding
+
+    def saved(self) -> Uploads:
+        if not self.files:
+            raise SensownikError("Choose a file first.")
+        return Uploads(self.files)
+
+
+async def _sent(request: Request) -> AsyncIterator[Sent]:
+    async with request.form(max_files=limits.FILES, max_fields=20, max_part_size=limits.BODY) as form:
+        yield Sent(form)
+
+
+Sending = Annotated[Sent, Depends(_sent)]
