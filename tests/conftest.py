@@ -145,3 +145,27 @@ def starter(starter_home, home):
 def tiny_encoder(tmp_path_factory):
     """The folder of a small BERT with random weights, which needs no network."""
     return write_encoder(tmp_path_factory.mktemp("encoder") / "tiny")
+
+
+@pytest.fixture
+def client(zamek):
+    """Calls the server's code in this process, as Ala, on the home of `zamek`."""
+    from starlette.testclient import TestClient
+
+    from sensownik.web.app import create_app
+    from sensownik.web.guard import Access
+    from sensownik.web.workbench import Workbench
+
+    bench = Workbench(None, sensownik.Settings(), None, "Ala")
+    yield TestClient(create_app(bench, Access()), "http://localhost")
+    bench.jobs.close()
+
+
+@pytest.fixture
+def taught(zamek, uses):
+    """The study of zamek, with a right label on each cluster."""
+    senses = {"".join(text): sense for sense, *text in uses}
+    for cluster in zamek.clusters():
+        example = cluster.example
+        zamek.label(example, senses[example.left + example.word + example.right])
+    return zamek

@@ -50,6 +50,12 @@ class Context:
         """What identifies it in any corpus, however that was split into tokens."""
         return _key(*map(letters, (self.left, self.word, self.right)))
 
+    def clipped(self, side: int) -> "Context":
+        """With whole words of at most `side` characters on each side."""
+        left = self.left if len(self.left) <= side else "…" + self.left[-side:].partition(" ")[2]
+        right = self.right if len(self.right) <= side else self.right[:side].rpartition(" ")[0] + "…"
+        return replace(self, left=left, right=right)
+
     def __str__(self) -> str:
         return f"{self.left}[{self.word}]{self.right}"
 

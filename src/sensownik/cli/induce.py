@@ -8,7 +8,6 @@ import typer
 from sensownik import api
 from sensownik.cli.corpus import SourceOption, WhereOption
 from sensownik.cli.terminal import PosOption, WordnetOption, counted, say, show, showing_progress, typed
-from sensownik.contexts import Context
 from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
@@ -55,12 +54,6 @@ def _for_each(
         raise SensownikError(f"Not done: {', '.join(failed)}.")
 
 
-def clipped(context: Context, side: int) -> str:
-    left = context.left if len(context.left) <= side else "…" + context.left[-side:].partition(" ")[2]
-    right = context.right if len(context.right) <= side else context.right[:side].rpartition(" ")[0] + "…"
-    return str(Context(left, context.word, right))
-
-
 def _listing(clusters: Sequence["Cluster"], wordnet: Wordnet) -> list[str]:
     lines = []
     for cluster in clusters:
@@ -70,7 +63,7 @@ def _listing(clusters: Sequence["Cluster"], wordnet: Wordnet) -> list[str]:
         lines.append(
             f"{cluster.number:3}. {counted(cluster.size, 'use')}{f' ({remarks})' * bool(remarks)}{words}"
         )
-        lines.append(f"     {clipped(cluster.example, _SIDE)}")
+        lines.append(f"     {cluster.example.clipped(_SIDE)}")
     return lines
 
 

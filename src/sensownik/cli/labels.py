@@ -9,7 +9,6 @@ from typing import Annotated
 import typer
 
 from sensownik import api
-from sensownik.cli.induce import clipped
 from sensownik.cli.label import advise_mapping, show_senses
 from sensownik.cli.terminal import AuthorOption, WordnetOption, ask, counted, say, show, show_context, typed
 from sensownik.corpus.metadata import pairs
@@ -33,7 +32,7 @@ _SIDE = 35
 
 def _line(label: Label) -> list[str]:
     author = label.author + " (settles)" * label.settles
-    return [label.word.lemma, label.word.pos, str(label.verdict), author, clipped(label.context, _SIDE)]
+    return [label.word.lemma, label.word.pos, str(label.verdict), author, str(label.context.clipped(_SIDE))]
 
 
 @app.command("list")
@@ -135,7 +134,7 @@ def compare(
     rows += [["w. avg.", "", f"{len(both):,}", f"{agreed:,}", average]] * (len(rows) > 1)
     show(*columns(["word", "pos", "contexts", "agreed", "kappa"], rows, 2))
     differing = [
-        [a.word.lemma, str(a.verdict), str(b.verdict), clipped(a.context, _SIDE)]
+        [a.word.lemma, str(a.verdict), str(b.verdict), str(a.context.clipped(_SIDE))]
         for a, b in both
         if a.meaning != b.meaning
     ]
@@ -146,7 +145,7 @@ def compare(
 def disagreements(lemmas: Lemmas = None) -> None:
     """List the contexts whose labels differ and are not settled. Training leaves them out."""
     disputed = outcome(Labels().select(lemmas or ())).disputed
-    rows = [[own[0].word.lemma, _opinions(own), clipped(own[0].context, _SIDE)] for own in disputed]
+    rows = [[own[0].word.lemma, _opinions(own), str(own[0].context.clipped(_SIDE))] for own in disputed]
     show(*columns(["word", "labels", "context"], rows, 3))
     say(f"{counted(len(rows), 'disagreement')}.")
 

@@ -4,7 +4,7 @@ import json
 import sqlite3
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sensownik.contexts import Context, Source
 from sensownik.database import Database
@@ -131,6 +131,12 @@ class Labels:
             query = "SELECT id, author, made, summary FROM changes WHERE undone IS NULL ORDER BY id DESC"
             return list(map(Change._make, db.execute(query)))
 
+    def only_label(self, change: int) -> Label | None:
+        """The label of a change that has just one."""
+        with self._database.reading() as db:
+            rows = db.execute("SELECT * FROM labels WHERE change = ? LIMIT 2", [change]).fetchall()
+        return _label(rows[0]) if len(rows) == 1 else None
+
     def undo(self, change: int | None = None, author: str | None = None) -> Change:
         """Take back a change: by default, the last that `author` made."""
         column, value = ("author", author_name(author)) if change is None else ("id", str(change))
@@ -150,19 +156,14 @@ def _standing(db: sqlite3.Connection, word: Word | None, keys: Iterable[str] | N
     if keys is not None:
         query += " AND labels.key IN (SELECT value FROM json_each(?))"
         values.append(json.dumps(list(keys)))
-    labels = (
-        Label(
-            Word(*row[2:5]),
-            Context(row[6], row[7], row[8], Source(row[9]), row[10]),
-            SenseName(*row[12:17]) if row[11] == "sense" else row[11],
-            row[17],
-            bool(row[18]),
-            bool(row[19]),
-            row[20],
-        )
-        for row in db.execute(f"{query} ORDER BY labels.id", values)
-    )
+    labels = map(_label, db.execute(f"{query} ORDER BY labels.id", values))
     return list({label.slot: label for label in labels}.values())
+
+
+def _label(row: Sequence[Any]) -> Label:
+    context = Context(row[6], row[7], row[8], Source(row[9]), row[10])
+    verdict = SenseName(*row[12:17]) if row[11] == "sense" else row[11]
+    return Label(Word(*row[2:5]), context, verdict, row[17], bool(row[18]), bool(row[19]), row[20])
 
 
 def _insert(db: sqlite3.Connection, labels: Sequence[Label], author: str | None, summary: str) -> int | None:

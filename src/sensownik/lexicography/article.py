@@ -11,7 +11,7 @@ from sensownik.arrays import Array
 from sensownik.contexts import Context
 from sensownik.corpus import Corpus
 from sensownik.disambiguation import Tagger
-from sensownik.induction.examples import collocates, example_quality
+from sensownik.induction.examples import example_quality, sense_collocates
 from sensownik.induction.gather import from_corpus, in_tables
 from sensownik.labels.notebook import Note, Notes
 from sensownik.lexicography.uses import BY_LABEL, Decision, tagged
@@ -113,7 +113,7 @@ def fill(article: Article, found: Survey, decisions: Sequence[Decision]) -> None
     )
     sure = np.array([each.by == BY_LABEL for each in decisions])
     merits = found.quality * (np.array([each.confidence or 0 for each in decisions]) ** 2 + sure)
-    order, words = np.argsort(-merits, kind="stable"), collocates(found.extractor, groups, _COLLOCATES)
+    order, words = np.argsort(-merits, kind="stable"), sense_collocates(found.extractor, groups, _COLLOCATES)
     taken = {each.key for section in sections for each in section.picked}
     for at, section in enumerate(sections):
         if len(rows := order[groups[order] == at]):

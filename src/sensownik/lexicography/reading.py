@@ -13,6 +13,8 @@ from sensownik.labels import Labels
 from sensownik.lexicography.uses import BY_LABEL, Decision, labelled
 from sensownik.wordnet import Sense
 
+_STEPS = 6
+
 Steps = Sequence[tuple[str, str]]
 """A path through the wordnet: each step's relation, and where that leads."""
 
@@ -85,6 +87,5 @@ def reason(sentences: Sequence[Sentence], number: int, position: int, tagger: Ta
 
 
 def _path(sense: Sense, lemma: str, tagger: Tagger) -> Steps:
-    return tagger.explainer.paths(
-        sense.row, np.array([each.row for each in tagger.wordnet.senses(lemma)], int)
-    )
+    others = np.array([each.row for each in tagger.wordnet.senses(lemma)], int)
+    return tagger.explainer.paths(sense.row, others, _STEPS)

@@ -9,7 +9,7 @@ from sensownik.arrays import Array
 from sensownik.induction.clustering import Clustering
 from sensownik.lexicography.reading import Steps
 
-TREE_WIDTH, _ROW, _LETTER = 360, 56, 6.8
+TREE_WIDTH, _ROW, _LETTER = 360, 46, 6.8
 MAP_SIZE, _MARGIN = 320, 12
 
 

@@ -24,7 +24,7 @@ from sensownik.web.jobs import Job
 from sensownik.web.uploads import Uploads
 from sensownik.web.wording import LANGUAGES, wording
 from sensownik.web.workbench import Loaded, Workbench
-from sensownik.wordnet import Wordnet, describe
+from sensownik.wordnet import Wordnet, describe, summarise
 from sensownik.wordnet.names import Word
 
 Value = TypeVar("Value")
@@ -122,6 +122,7 @@ class Visit:
         words = self.words
         shared = {"visit": self, "_": words, "say": words.message, "number": words.number}
         shared["describe"] = lambda sense: describe(self.wordnet, sense)
+        shared["summary"] = lambda sense: summarise(self.wordnet, sense)
         return HTMLResponse(_templates().get_template(template).render(**shared, **values), status)
 
 

@@ -21,7 +21,7 @@ class Paths:
         self._targets = edges.T[::-1].ravel()[self._links]
         self._pointer = pointers(np.bincount(sources, minlength=wordnet.counts["synsets"]))
 
-    def __call__(self, unit: int, others: Array) -> list[tuple[str, str]]:
+    def __call__(self, unit: int, others: Array, steps: int = _STEPS) -> list[tuple[str, str]]:
         """From a unit to the nearest of `others`, if any is near: each step's relation and synset."""
         synsets = self._wordnet.arrays["unit.synset"]
         start, ends = int(synsets[unit]), synsets[others].tolist()
@@ -29,7 +29,7 @@ class Paths:
             return [("synonym", self._wordnet.sense_at(others[ends.index(start)]).lemma)]
         reached: list[dict[int, int | None]] = [{start: None}, dict.fromkeys(ends)]
         fronts = [[start], ends]
-        for _ in range(_STEPS):
+        for _ in range(steps):
             side = len(fronts[1]) < len(fronts[0])
             fronts[side] = self._spread(fronts[side], reached[side])
             if (middle := next((row for row in fronts[side] if row in reached[not side]), None)) is not None:

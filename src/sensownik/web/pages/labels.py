@@ -32,7 +32,9 @@ def show(visit: Visiting) -> Response:
     return visit.page(
         "labels.html",
         count=len(labels),
-        history=visit.bench.labels.history()[:_SHOWN],
+        history=[
+            (each, visit.bench.labels.only_label(each.id)) for each in visit.bench.labels.history()[:_SHOWN]
+        ],
         disputed=disputed[:_SHOWN],
         disputes=len(disputed),
         moves=_moves(visit, labels),
