@@ -5,8 +5,10 @@ Server and clients share the machine's cores. It needs the extra `test`, and Chr
 
 import argparse
 import gzip
+import json
 import os
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -15,7 +17,8 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
-from itertools import count
+from http.client import HTTPConnection
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -29,6 +32,7 @@ from playwright.sync_api import sync_playwright
 import sensownik
 
 PARTS = ("tag", "label", "clients", "pages")
+COMMON = ("pan", "czas", "ręka", "oko", "dzień", "głowa", "droga", "zamek")
 SHOWN = """key => new Promise(done => {
   const [start, before] = [performance.now(), document.querySelector("#tally").textContent];
   document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
@@ -51,6 +55,16 @@ def paragraphs() -> Iterator[str]:
     ]
     random.Random(0).shuffle(found)
     return iter(found)
+
+
+def patchwork() -> Iterator[str]:
+    """A hundred words of unrelated treebank sentences: more rare words than any real paragraph has."""
+    own: list[str] = []
+    for path in sorted((polish_data() / "treebanks").glob("pl_*.conllu.gz")):
+        for sentence in re.findall("(?m)^# text = (.*)", gzip.decompress(path.read_bytes()).decode()):
+            if len(own := own + sentence.split()) >= 100:
+                yield " ".join(own)
+                own = []
 
 
 def report(name: str, seconds: Iterable[float]) -> None:
@@ -96,32 +110,48 @@ def teach(client: httpx.Client, lemma: str) -> None:
     job(client, f"/teach/train?lemma={lemma}&pos=n")
 
 
-def tagging(client: httpx.Client) -> None:
+def over_http(client: httpx.Client) -> Callable[[str], object]:
+    """By the standard library's client, which adds less of its own than httpx."""
+    connection = HTTPConnection(client.base_url.host, client.base_url.port)
+
+    def tag(text: str) -> object:
+        body = json.dumps({"text": text}).encode()
+        connection.request("POST", "/api/tag", body, {"Content-Type": "application/json"})
+        return json.load(connection.getresponse())["sentences"]
+
+    return tag
+
+
+def tagging() -> None:
     texts = paragraphs()
 
-    def times(tag: Callable[[str], object], number: int = 1000) -> list[float]:
-        return [timed(partial(tag, next(texts)))[1] for _ in range(number)]
+    def times(tag: Callable[[str], object], own: Iterator[str] = texts, number: int = 500) -> list[float]:
+        return [timed(partial(tag, text))[1] for text in islice(own, number)]
 
-    def over_http(text: str) -> None:
-        client.post("/api/tag", json={"text": text}).raise_for_status()
+    for models in ("no word model", "eight word models"):
+        (tagger := sensownik.load()).warm_up()
+        report(f"A paragraph, {models}: a fresh tagger", times(tagger))
+        with server() as client:
+            report("  a fresh server", times(over_http(client)))
+            report("  patchwork paragraphs", times(over_http(client), patchwork()))
+            for lemma in COMMON if models == "no word model" else ():
+                teach(client, lemma)
+    with server() as client:
+        beside_jobs(client, partial(times, over_http(client), texts))
 
-    (tagger := sensownik.load()).warm_up()
-    report("A paragraph in the library", times(tagger))
-    report("Over HTTP, from the first request on", times(over_http))
-    for lemma in ("pan", "czas", "ręka", "oko", "dzień", "głowa", "droga", "zamek"):
-        teach(client, lemma)
-    report("With models of eight common words", times(over_http))
+
+def beside_jobs(client: httpx.Client, times: Callable[[int], list[float]]) -> None:
     files = [("files", (f"{number}.txt", text)) for number, text in enumerate(novels()[:60])]
     client.post("/corpora", data={"name": "added"}, files=files).raise_for_status()
     time.sleep(3)
-    report("The same, while a corpus is being added", times(over_http, 500))
+    report("The same, while a corpus is being added", times(300))
     assert "job active" in client.get("/jobs").text
     finish(client)
     client.post("/corpora/added/remove")
     url = client.post(
         "/read", files={"files": ("long.txt", b"\n".join(novels())[:4_900_000].rpartition(b"\n")[0])}
     ).json()["go"]
-    report("The same, while 5 MB are being read", times(over_http, 100))
+    report("The same, while 5 MB are being read", times(100))
     assert client.get(url).status_code == 202
     shown(client, url)
 
@@ -159,27 +189,27 @@ def many_clients(client: httpx.Client, clients: int = 16, seconds: int = 60) -> 
     end, name = time.monotonic() + seconds, f"client-{time.time()}"
 
     def work(number: int) -> tuple[int, int, int]:
-        differing = labels = 0
+        done = differing = labels = 0
         with httpx.Client(base_url=client.base_url, timeout=60, trust_env=False) as own:
-            for done in count():
-                if time.monotonic() > end:
-                    return done, differing, labels
+            while time.monotonic() < end:
+                done += 1
                 differing += call(own, at := draw.randrange(len(calls))) != alone[at]
                 if done % 20 == 0:
                     label = {
                         "lemma": "kurtka",
                         "sense": "1",
-                        "left": f"{number} {done} ",
+                        "left": f"{number} i {done} ",
                         "word": "kurtka",
                         "right": "",
                     }
                     own.post("/api/labels", json=label | {"author": name}).raise_for_status()
                     labels += 1
+        return done, differing, labels
 
     with ThreadPoolExecutor(clients) as pool:
         done, differing, labels = map(sum, zip(*pool.map(work, range(clients)), strict=True))
     print(
-        f"{clients} clients, {seconds} s: {done:,} calls with no error, {differing} answers unlike one client's, "
+        f"{clients} clients, {seconds} s: {done:,} calls, no error, {differing} answers unlike one client's, "
         f"{len(sensownik.Labels().select(by=name))} of {labels} labels stored. "
         f"{done / seconds:.0f} calls a second, against {len(calls) / spent:.0f} for one"
     )
@@ -207,9 +237,8 @@ def pages(client: httpx.Client) -> None:
         twice("  its cards", f"/teach?{word}")
         twice("  its map", f"/teach/map?{word}")
         (study := sensownik.study(lemma, "n")).ask_tagger()
-        print(
-            f"  training on {sum(each.size for each in study.clusters()):,} uses {timed(partial(job, client, f'/teach/train?{word}'))[1]:.1f} s"
-        )
+        seconds = timed(partial(job, client, f"/teach/train?{word}"))[1]
+        print(f"  training on {sum(each.size for each in study.clusters()):,} uses {seconds:.1f} s")
     for url in ("/words", "/labels", "/corpora"):
         twice(url, url)
 
@@ -229,9 +258,11 @@ def main() -> None:
             for name in ("wordnets", "corpora"):
                 Path(own, name).symlink_to(sensownik.Catalog().home / name)
             os.environ["SENSOWNIK_HOME"] = own  # so that each run begins with no label and no word model
+            if "tag" in (parts := arguments.parts or PARTS):
+                tagging()
             with server() as client:
-                for name, part in zip(PARTS, (tagging, labelling, many_clients, pages), strict=True):
-                    if name in (arguments.parts or PARTS):
+                for name, part in zip(PARTS[1:], (labelling, many_clients, pages), strict=True):
+                    if name in parts:
                         part(client)
 
 

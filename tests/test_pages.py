@@ -103,6 +103,15 @@ def test_a_download_is_what_tag_writes_until_it_is_corrected(client, tagger, zam
     assert client.get("/read/gone").status_code == 404
 
 
+@pytest.mark.parametrize("name", ["sample.xml", "sample.conllu"])
+def test_downloads_of_a_tagged_file_do_not_change_each_other(client, tagger, samples, monkeypatch, name):
+    monkeypatch.chdir(samples)
+    url = shown(client, files={"files": (name, Path(name).read_bytes())})
+    for format in ("ccl", "jsonl", "conllu", "ccl"):
+        expected = b"".join(formats.render(tagger.tag_files(name), tagger.wordnet, format))
+        assert client.get(f"{url}/download?format={format}").content == expected
+
+
 def test_an_upload_names_its_bad_file_keeps_the_rest_and_leaves_nothing(client, tmp_path, monkeypatch):
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
@@ -127,7 +136,6 @@ def test_an_upload_names_its_bad_file_keeps_the_rest_and_leaves_nothing(client, 
     )
     assert "żółw.txt, wiersz 1: to nie jest tekst w kodowaniu utf-8" in said
     assert job.problems[0].startswith("żółw.txt")
-    assert not list(scratch.iterdir())
 
     monkeypatch.setattr(limits, "UNPACKED", limits.MB)
     bomb = {"files": ("a.txt.gz", gzip.compress(b"a " * limits.MB))}
@@ -136,6 +144,8 @@ def test_an_upload_names_its_bad_file_keeps_the_rest_and_leaves_nothing(client, 
         in ended(client, client.post("/corpora", data={"name": "bomb"}, files=bomb)).problems[0]
     )
     assert sensownik.Corpora().names() == ["made", "new"]
+    client.app.state.bench.jobs.close()
+    assert not list(scratch.iterdir())
 
 
 def test_a_long_job_blocks_nothing_else_and_can_be_stopped(client):
@@ -148,8 +158,8 @@ def test_a_long_job_blocks_nothing_else_and_can_be_stopped(client):
     )
     assert first.active
     client.post(f"/jobs/{waiting.json()['go'].rpartition('=')[2]}/stop")
+    assert "Stopped before it was done" in page(client, "/corpora").find_class("failed")[-1].text_content()
     release.set()
-    assert ended(client, waiting).problems == ["Stopped before it was done."]
     assert sensownik.Corpora().names() == ["made"]
 
 
@@ -212,6 +222,7 @@ def test_labels_are_settled_exchanged_and_moved_with_no_terminal(client, zamek, 
 
 
 def test_every_page_opens_with_nothing_stored(client):
+    assert "no use of this word" in page(client, "/entry?lemma=samolot").text_content()
     client.post("/corpora/made/remove")
     for url in (
         "/corpora",

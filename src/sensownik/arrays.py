@@ -62,7 +62,7 @@ def pointers(lengths: Iterable[int] | Array) -> Array:
     """Where each of a row of ragged lists begins, with the total at the end."""
     sizes = lengths if isinstance(lengths, np.ndarray) else np.fromiter(lengths, np.int64)
     result = np.zeros(len(sizes) + 1, np.int64)
-    np.cumsum(sizes, out=result[1:])
+    sizes.cumsum(out=result[1:])
     return result
 
 
@@ -81,6 +81,13 @@ def shares_of(values: Array, lengths: Array) -> Array:
     """Each value over the sum of its own list."""
     owner = owners(lengths)
     return values / np.bincount(owner, values)[owner]
+
+
+def places_in(ordered: Array, values: Array) -> tuple[Array, Array]:
+    """Which values are in `ordered`, and where. Unlike `np.isin`, it is quick however long that is."""
+    places = ordered.searchsorted(values)
+    found = ordered.take(places, mode="clip") == values if len(ordered) else places > 0
+    return found, places[found]
 
 
 def unit_length(vectors: Array) -> Array:

@@ -212,6 +212,10 @@ class Sentence:
         """Whether a token follows the one before it with no space."""
         return 0 < position < len(self.starts) and self.starts[position] <= self.ends[position - 1]
 
+    def is_pinned(self, position: int) -> bool:
+        """Whether the input says which senses a token may have."""
+        return bool(self.given and position in self.given and self.given[position].senses)
+
     def __len__(self) -> int:
         return len(self.readings)
 

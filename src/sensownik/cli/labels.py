@@ -15,7 +15,7 @@ from sensownik.corpus.metadata import pairs
 from sensownik.errors import SensownikError
 from sensownik.formats.table import columns
 from sensownik.labels import SKIP, Label, Labels, Verdict, exchange, mapping
-from sensownik.labels.agreement import agreement, outcome, paired, settlement
+from sensownik.labels.agreement import agreement, outcome, paired
 from sensownik.labels.label import known_senses, read_verdict
 from sensownik.labels.notebook import Notebook
 from sensownik.tables import table_rows
@@ -186,11 +186,7 @@ def settle(
             if verdict is None:
                 break
             if verdict != SKIP:
-                store.add(
-                    [settlement(own[0], verdict, author)],
-                    author,
-                    f"{own[0].word.lemma}: settled as {verdict}",
-                )
+                store.settle_one(own, verdict, author)
                 settled += 1
     left = len(outcome(store.select(lemmas or ())).disputed)
     show(f"Settled {counted(settled, 'disagreement')}. {left:,} still open.")

@@ -38,7 +38,7 @@ def serve(
     bench = Workbench(None, make_settings(**chosen), wordnet, author)
     server = Server(bench, host, port, allow_host or (), os.environ.get("SENSOWNIK_TOKEN"))
     with showing_progress() as progress:
-        bench.tagger(progress=progress)
+        bench.warm_up(progress)
     print(server.url, flush=True)
     say("The workbench is at that address. Ctrl+C stops it.")
     if not server.is_local:

@@ -3,6 +3,7 @@
 import json
 import shutil
 import warnings
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from sensownik.corpus.search import Concordance, Part
 
 FORMAT_VERSION = 1
+_SAMPLED = 4
 _CATALOGUE = "corpus.sqlite"
 _SCHEMA = """
 CREATE TABLE corpus (language TEXT NOT NULL);
@@ -86,6 +88,16 @@ class Corpus:
     def sources(self) -> list[Source]:
         """Its documents, in the order in which they were added."""
         return list({id(source): source for source, *_ in self._documents()}.values())
+
+    def common_forms(self, most: int) -> list[str]:
+        """Judged by a few of its shards."""
+        counts: Counter[str] = Counter()
+        parts = list(self.parts())
+        for part in parts[:: 1 + len(parts) // _SAMPLED]:
+            readings, ids, *_ = part.shard.whole()
+            for reading, count in zip(readings, np.bincount(ids).tolist(), strict=True):
+                counts[reading.text] += count
+        return [form for form, _ in counts.most_common(most)]
 
     def search(
         self,

@@ -2,11 +2,12 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import partial
 from itertools import chain, compress, pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -29,6 +30,9 @@ from sensownik.text import language_for
 from sensownik.text.generic import in_batches
 from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Sense, Wordnet
+
+if TYPE_CHECKING:
+    from sensownik.disambiguation.taught import Taught
 
 
 class Tagger:
@@ -53,12 +57,12 @@ class Tagger:
         self._senses = Memo(wordnet.sense_at)
         self._taught = self._word_models(models)
 
-    def _word_models(self, models: WordStore | None) -> Callable[[Iterable[Sentence]], Iterator[Sentence]]:
+    def _word_models(self, models: WordStore | None) -> "Taught | None":
         if models and (words := models.headers(MODEL, self.wordnet.name)):
             from sensownik.disambiguation.taught import Taught  # it needs SciPy, which is slow to import
 
             return Taught(models, words, self.wordnet, self._language, self.settings)
-        return iter
+        return None
 
     def with_models(self, models: WordStore | None) -> "Tagger":
         """A tagger that shares all but its word models with this one, and so is quick to make."""
@@ -68,6 +72,8 @@ class Tagger:
 
     def reporting(self, explain: bool, min_confidence: float) -> "Tagger":
         """The same for the two settings that change no score."""
+        if (explain, min_confidence) == (self.settings.explain, self.settings.min_confidence):
+            return self
         other = copy(self)
         other.settings = replace(self.settings, explain=explain, min_confidence=min_confidence)
         return other
@@ -134,7 +140,7 @@ class Tagger:
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
-        sentences = self._taught(self._tag(items))
+        sentences = self._taught(self._tag(items)) if self._taught else self._tag(items)
         return map(self._abstaining, sentences) if self.settings.min_confidence else sentences
 
     def _abstaining(self, sentence: Sentence) -> Sentence:
@@ -166,6 +172,14 @@ class Tagger:
         words, ones = self._candidates().words(places), np.ones_like(places)
         queries = Queries(places, ones * WHOLE, ones * 0, ones * len(places), np.flatnonzero(words.sizes))
         self._scorer.score(words, queries)
+        if self._taught:
+            self._taught.warm_up()
+
+    def meet(self, texts: Iterable[str]) -> None:
+        """Analyse texts and find their entries, so that their words cost less later."""
+        if self._language.reads_raw_text:
+            for group in self._language.analyse(RawText(Document(""), [text]) for text in texts):
+                self._match(group)
 
     def _choose(self, batch: Batch, candidates: Candidates) -> Iterator[Sentence]:
         numbers, sequence = np.unique(batch.queries.sequence, return_inverse=True)

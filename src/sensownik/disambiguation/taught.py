@@ -8,7 +8,7 @@ import numpy as np
 
 from sensownik.arrays import Array, pointers
 from sensownik.contexts import REACH, Tape
-from sensownik.document import Ranking, Reading, Sentence, Span
+from sensownik.document import Document, Ranking, Reading, Sentence, Span
 from sensownik.errors import SensownikWarning
 from sensownik.memo import Memo
 from sensownik.settings import Settings
@@ -74,6 +74,15 @@ class Taught:
                 held, done, size = held[first:], ready - first, 0
         yield from self._revised(held, range(done, len(held)))
 
+    def warm_up(self) -> None:
+        """Read the models of the wordnet's words now, and run the code that they share."""
+        loaded = (self._loaded[word] for word in set(self._by_unit.values()))
+        tape = Tape()
+        tape.add(Sentence(Document(""), [Reading("a")], [0], [1]))
+        extractor = Extractor(tape.contexts([0]), self._classes, self._settings.device)
+        for each in filter(None, loaded):
+            each.model(extractor, np.zeros(1, int))
+
     def _revised(self, sentences: list[Sentence], wanted: range) -> Iterator[Sentence]:
         uses = [use for number in wanted for use in self._uses(number, sentences[number])]
         answers: dict[int, dict[int, tuple[Ranking, Span]]] = {}
@@ -113,8 +122,9 @@ class Taught:
                         found = {at: use for at, use in found.items() if at not in spans[position]}
                         found[position] = _Use(number, position, self._phrases[entry], spans[position])
         for position, use in found.items():
-            given = (sentence.given or {}).get(position)
-            if not (given and given.senses) and (sentence.targets is None or position in sentence.targets):
+            if not sentence.is_pinned(position) and (
+                sentence.targets is None or position in sentence.targets
+            ):
                 yield use
 
     def _unlisted_word(self, reading: Reading) -> Word | None:

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sparse
 
 from sensownik.arrays import Array
-from sensownik.wordmodels.classes import one_hot
+from sensownik.wordmodels.lean import Lean
 from sensownik.wordmodels.predictors import Predictor, cells_of
 
 _CANDIDATES = 200
@@ -16,7 +16,7 @@ def fit_table(matrix: sparse.csr_array, classes: Array, weights: Array) -> Predi
     """Adds, one at a time, the feature whose presence most raises leave-one-out accuracy."""
     count, totals = int(classes.max()) + 1, np.bincount(classes)
     present = (matrix > 0).astype(np.float32)
-    seen = (one_hot(classes, count).T @ present).toarray()
+    seen = (Lean.one_hot(classes, count).scipy().T @ present).toarray()
     expected = np.outer(totals / len(classes), seen.sum(axis=0)) + 1e-9
     candidates = np.argsort(-((seen - expected) ** 2 / expected).sum(axis=0), kind="stable")[:_CANDIDATES]
     dense = present[:, candidates].toarray()
@@ -25,7 +25,7 @@ def fit_table(matrix: sparse.csr_array, classes: Array, weights: Array) -> Predi
     cells = np.zeros(len(classes), np.int64)
     best, kept = _right(totals[None, :, None], totals)[0], 0
     while len(chosen) < min(_MOST, len(candidates), kept + _PATIENCE):
-        groups = one_hot(cells * count + classes, (int(cells.max()) + 1) * count).T
+        groups = Lean.one_hot(cells * count + classes, (int(cells.max()) + 1) * count).scipy().T
         having = (groups @ dense).reshape(-1, count, len(candidates))
         scores = _right(having, totals) + _right(groups.sum(axis=1).reshape(-1, count, 1) - having, totals)
         scores[chosen] = -1

@@ -80,7 +80,7 @@ def supervised(sample: Sample, wordnet: Wordnet, folds: int | None) -> Run:
         blocks = extractor.blocks(kind, slice(None))
         best = {heading: np.full(size, -1) for heading in choices.values()}
         for test in (fold == number for number in range(count if size > 1 else 0)):
-            known = [block._replace(matrix=block.matrix[np.flatnonzero(~test)]) for block in blocks]
+            known = [block._replace(matrix=block.matrix.take(np.flatnonzero(~test))) for block in blocks]
             matrix = Features.fit(kind, known).matrix(blocks)
             for name, heading in choices.items():
                 best[heading][test] = held_out(Choice(name), matrix, classes, np.ones(size), test).argmax(

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.sparse as sparse
 
 from sensownik.induction.bisection import Rows
-from sensownik.wordmodels.features import unit_rows
+from sensownik.wordmodels.lean import Lean
 
 MOST = 30
 _SAMPLE = 2000
@@ -36,4 +36,4 @@ def _shuffled(matrix: sparse.csr_array, random: np.random.Generator) -> sparse.c
     sizes = np.diff(columns.indptr)
     places = [random.choice(matrix.shape[0], size, replace=False) for size in sizes[sizes > 0].tolist()]
     columns.indices[:] = np.concatenate(places) if places else 0
-    return unit_rows(columns.tocsr())
+    return Lean.from_scipy(columns.tocsr()).unit_rows().scipy()

@@ -10,8 +10,9 @@ from sensownik.induction.bisection import Rows
 from sensownik.induction.clustering import Clustering, merit_of, ranks_within
 from sensownik.induction.cores import OUTLIERS, spread
 from sensownik.induction.examples import collocates, example_quality
-from sensownik.wordmodels.classes import Classes, hashes, one_hot
+from sensownik.wordmodels.classes import Classes, hashes
 from sensownik.wordmodels.features import OFFSETS, Extractor
+from sensownik.wordmodels.lean import Lean
 
 _DOUBTFUL = 0.3  # of the contexts that have a sense
 _SEED_REACH = 10
@@ -105,7 +106,7 @@ def _doubtful(
         groups, group = np.unique(
             np.column_stack([old.clusters, classes])[known], axis=0, return_inverse=True
         )
-        centres = one_hot(group.ravel(), len(groups)).T @ points[known]
+        centres = Lean.one_hot(group.ravel(), len(groups)).scipy().T @ points[known]
         likeness = (
             points[known] @ (centres / np.maximum(np.linalg.norm(centres, axis=1, keepdims=True), 1e-9)).T
         )

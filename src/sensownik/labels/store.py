@@ -11,11 +11,12 @@ from sensownik.database import Database
 from sensownik.errors import ConflictError, SensownikError
 from sensownik.home import Home, home_folder
 from sensownik.labels.agreement import outcome, settlement
-from sensownik.labels.label import SKIP, Label, author_name, renumbered, stamp, tidy
+from sensownik.labels.label import SKIP, Label, Verdict, author_name, renumbered, stamp, tidy
 from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.names import SenseName, Word
 
 FORMAT_VERSION = 1
+SETTLED = "This disagreement has been settled or changed elsewhere. Look at it again."
 _SCHEMA = """
 CREATE TABLE changes (
     id INTEGER PRIMARY KEY, author TEXT NOT NULL, made TEXT NOT NULL, summary TEXT NOT NULL, undone TEXT
@@ -86,6 +87,15 @@ class Labels:
         settling = [settlement(label, label.verdict, author) for label in disputed if label.slot in theirs]
         self.add(settling, author, f"settled {len(settling):,} disagreement(s) as {prefer} has them")
         return len(settling)
+
+    def settle_one(self, seen: Sequence[Label], verdict: Verdict, author: str | None) -> None:
+        """Decide the disagreement between the labels `seen`, unless it has changed since."""
+        word, key = seen[0].word, seen[0].context.key
+        with self._database.writing() as db:
+            standing = [{each.made for each in own} for own in outcome(_standing(db, word, [key])).disputed]
+            if standing != [{each.made for each in seen}]:
+                raise ConflictError(SETTLED)
+            _insert(db, [settlement(seen[0], verdict, author)], author, f"{word.lemma}: settled as {verdict}")
 
     def add(self, labels: Sequence[Label], author: str | None, summary: str) -> int | None:
         """Commit labels as one change by `author`, and return its id."""

@@ -28,7 +28,7 @@ def corrections(
         (number, position)
         for number in wanted
         for position, sense in zip(*sentences[number].choices[:2], strict=True)
-        if (sense.lemma, sense.pos) in words
+        if (sense.lemma, sense.pos) in words and not sentences[number].is_pinned(position)
     ]
     keys = Tape.around(sentences, tokens).keys if tokens else []
     known = labelled(labels.at(keys), tagger.wordnet, author)

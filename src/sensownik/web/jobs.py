@@ -9,7 +9,7 @@ import sys
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -45,7 +45,7 @@ class Job:
 
     @property
     def result(self) -> Any:
-        return None if self.active else self.future.result()
+        return None if self.active or self.future.cancelled() else self.future.result()
 
     def progress(self, step: str, done: float | None) -> None:
         if self.stopped:
@@ -54,6 +54,8 @@ class Job:
 
     def stop(self) -> None:
         self.stopped = True
+        if self.active and self.future.cancel():
+            self.problems.append(_STOPPED)
         if process := self.process:
             process.terminate()
 
@@ -147,11 +149,11 @@ class Jobs:
                     job.notes, job.problems = (
                         list(map(uploads.unplaced, each)) for each in (job.notes, job.problems)
                     )
-                    uploads.remove()
 
         with self._lock:
             _require_room(self._jobs.values())
             job.future = own.pool.submit(run)
+            job.future.add_done_callback(lambda _: uploads and uploads.remove())
             ended = [id_ for id_, each in self._jobs.items() if not each.active]
             for id_ in ended[:-_KEPT_JOBS]:
                 del self._jobs[id_]
@@ -168,9 +170,11 @@ class Jobs:
             self._views.move_to_end(key)
             for old in [old for old, each in self._views.items() if not each.active][:-_KEPT_VIEWS]:
                 del self._views[old]
-        if not wait([job.future], patience).done:
-            raise Pending(job)
-        if job.future.exception():  # the next request tries again
+        try:
+            failed = job.future.exception(patience)
+        except TimeoutError:
+            raise Pending(job) from None
+        if failed:  # the next request tries again
             with self._lock:
                 self._views.pop(key, None)
         return job.future.result()

@@ -1,5 +1,6 @@
 """Listens on an address, and decides who may call."""
 
+import gc
 import ipaddress
 import re
 import secrets
@@ -49,6 +50,7 @@ class Server:
             timeout_graceful_shutdown=5,
             ws="none",
         )
+        gc.freeze()  # the collector would pause a request to walk over the loaded tagger
         if when_ready:
             threading.Thread(target=when_ready, daemon=True).start()
         try:

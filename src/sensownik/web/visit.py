@@ -1,6 +1,7 @@
 """One request's view of the workbench: its language, author, wordnet and word."""
 
 from collections.abc import AsyncIterator, Callable, Hashable
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
@@ -62,7 +63,9 @@ class Visit:
 
     @cached_property
     def author(self) -> str:
-        return author_name(unquote(self.request.cookies.get("sensownik-author", "")) or self.bench.author)
+        with suppress(SensownikError):  # the page on which to mend a bad cookie shows the name too
+            return author_name(unquote(self.request.cookies.get("sensownik-author", "")) or self.bench.author)
+        return self.bench.author
 
     @cached_property
     def loaded(self) -> Loaded:
@@ -78,10 +81,7 @@ class Visit:
 
     @cached_property
     def corpora(self) -> list[Corpus]:
-        """Those in the wordnet's language, the last changed first."""
-        stored = map(self.bench.corpora.open, self.bench.corpora.names())
-        own = [corpus for corpus in stored if corpus.language == self.wordnet.info["language"]]
-        return sorted(own, key=lambda corpus: corpus.stamp[1:], reverse=True)
+        return self.bench.corpora_of(self.wordnet)
 
     def corpus(self, name: str | None) -> Corpus | None:
         return self.bench.corpora.open(name) if name else next(iter(self.corpora), None)

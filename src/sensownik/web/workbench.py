@@ -4,11 +4,13 @@ import secrets
 import threading
 from collections import OrderedDict
 from collections.abc import Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
 from sensownik import api
-from sensownik.corpus import Corpora
+from sensownik.corpus import Corpora, Corpus
 from sensownik.disambiguation import Tagger
+from sensownik.errors import SensownikError
 from sensownik.home import Home, home_folder
 from sensownik.labels import Labels
 from sensownik.labels.label import author_name
@@ -21,6 +23,7 @@ from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.learnt import Learnt
 
 _KEPT_TAGGERS, _KEPT_TEXTS = 3, 50
+_MET = 40_000  # word forms
 
 
 class Loaded(NamedTuple):
@@ -80,6 +83,21 @@ class Workbench:
             if len(self._taggers) > _KEPT_TAGGERS:
                 self._taggers.popitem(last=False)
             return loaded
+
+    def corpora_of(self, wordnet: Wordnet) -> list[Corpus]:
+        """Those in its language, the last changed first."""
+        stored = map(self.corpora.open, self.corpora.names())
+        own = [corpus for corpus in stored if corpus.language == wordnet.info["language"]]
+        return sorted(own, key=lambda corpus: corpus.stamp[1:], reverse=True)
+
+    def warm_up(self, progress: Progress) -> None:
+        """New word forms take a third of a request's time, so a corpus's common ones are met now."""
+        tagger = self.tagger(progress=progress).tagger
+        tagger.warm_up()
+        with suppress(SensownikError):  # a damaged corpus is reported by the pages that need it
+            for corpus in self.corpora_of(tagger.wordnet)[:1]:
+                forms = corpus.common_forms(_MET)
+                tagger.meet(", ".join(forms[first : first + 20]) for first in range(0, len(forms), 20))
 
     def _general(self, wordnet: Wordnet) -> Hashable:
         return wordnet.name, self.catalog.stamp(wordnet.name), Learnt(wordnet).stamp

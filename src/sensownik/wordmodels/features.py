@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sparse
 
-from sensownik.arrays import Array, pointers
+from sensownik.arrays import Array, places_in, pointers
 from sensownik.contexts import PARAGRAPH, REACH, Contexts
 from sensownik.document import POS_OF_UPOS
 from sensownik.text.spelling import headword
-from sensownik.wordmodels.classes import Classes, hashes, one_hot
+from sensownik.wordmodels.classes import Classes, hashes
+from sensownik.wordmodels.lean import Lean, side_by_side
 
 PAPER_WINDOW = 20
 OFFSETS = np.arange(-REACH, REACH + 1)
@@ -26,34 +27,26 @@ _VIEWS = (1.0, 1.0, 1.4, 0.4)  # left, right, topic, and the word's own form
 class Block(NamedTuple):
     """Columns with the hash of each."""
 
-    matrix: sparse.csr_array
+    matrix: Lean
     keys: Array
-
-
-def unit_rows(matrix: sparse.csr_array) -> sparse.csr_array:
-    """Each row scaled to length one. An empty row stays empty."""
-    sizes = np.diff(matrix.indptr)
-    squares = np.add.reduceat(np.square(matrix.data), matrix.indptr[:-1][sizes > 0])
-    data = matrix.data * np.repeat(np.maximum(squares, 1e-24) ** -0.5, sizes[sizes > 0])
-    return sparse.csr_array((data, matrix.indices, matrix.indptr), matrix.shape)
 
 
 def _named(keys: Array) -> Block:
     distinct, columns = np.unique(keys, return_inverse=True)
-    return Block(one_hot(columns, len(distinct)), distinct)
+    return Block(Lean.one_hot(columns, len(distinct)), distinct)
 
 
 def _summed(table: Block, ids: Array, weights: Array) -> Block:
     """For each context, the weighted sum of the table's rows for its tokens."""
-    weights = np.broadcast_to(weights, ids.shape)
+    weights = weights * np.ones(ids.shape, bool)
     kept = weights > 0
-    columns = (weights[kept].astype(np.float32), ids[kept], pointers(kept.sum(axis=1)).astype(np.int32))
-    return Block(sparse.csr_array(columns, (len(ids), table.matrix.shape[0])) @ table.matrix, table.keys)
+    tokens = Lean.of(pointers(kept.sum(axis=1)), ids[kept], weights[kept], table.matrix.height)
+    return Block(tokens @ table.matrix, table.keys)
 
 
 def _joined(blocks: Sequence[Block]) -> Block:
     keys = [block.keys + (number << 32) for number, block in enumerate(blocks)]
-    return Block(sparse.hstack([block.matrix for block in blocks], "csr"), np.concatenate(keys))
+    return Block(side_by_side(block.matrix for block in blocks), np.concatenate(keys))
 
 
 class Extractor:
@@ -62,6 +55,7 @@ class Extractor:
     def __init__(self, contexts: Contexts, classes: Classes, device: str = "auto") -> None:
         """`device` is where an encoder runs, for the models that have one."""
         self.contexts, self._classes, self.device = contexts, classes, device
+        self._whole: dict[str, list[Block]] = {}
         self.headwords = list(map(headword, contexts.readings))
         self.lemmas = _named(hashes(word.lower() for word in self.headwords))
         self.content = np.array(
@@ -90,7 +84,13 @@ class Extractor:
         pairs = zip(self.headwords, self.contexts.readings, strict=True)
         rows = [words.setdefault((word, POS_OF_UPOS.get(each.upos, "")), len(words)) for word, each in pairs]
         matrix, keys = self._classes.of(list(words))
-        return Block(matrix[rows], keys)
+        return Block(matrix.take(np.array(rows)), keys)
+
+    def whole(self, kind: str) -> list[Block]:
+        """The `blocks` of all the contexts, which the models of several words can share."""
+        if kind not in self._whole:
+            self._whole[kind] = self.blocks(kind, slice(None))
+        return self._whole[kind]
 
     def blocks(self, kind: str, rows: Array | slice) -> list[Block]:
         """The paper's one block, or for `rich` the words and the classes of each view, and then the form."""
@@ -134,33 +134,36 @@ class Features:
         keys, weights = [], []
         for matrix, own in blocks:
             counts = np.bincount(matrix.indices, minlength=len(own))
-            kept = np.flatnonzero(counts >= (1 if matrix.shape[0] < _FEW else 2))
+            kept = np.flatnonzero(counts >= (1 if matrix.height < _FEW else 2))
             distinct, first = np.unique(own[kept], return_index=True)
             keys.append(distinct)
-            weights.append(np.log((matrix.shape[0] + 2) / (counts[kept[first]] + 1)).astype(np.float32))
+            weights.append(np.log((matrix.height + 2) / (counts[kept[first]] + 1)).astype(np.float32))
         return Features(kind, keys, weights)
 
-    def _known(self, number: int, block: Block, weighted: bool = True) -> sparse.csr_array:
-        keys, known = self.keys[number], np.isin(block.keys, self.keys[number])
-        columns = np.searchsorted(keys, block.keys[known])
-        values = self.weights[number][columns] if weighted else np.ones(len(columns), np.float32)
-        table = (values, columns.astype(np.int32), pointers(known).astype(np.int32))
-        return block.matrix @ sparse.csr_array(table, (len(block.keys), max(len(keys), 1)))
+    def _known(self, number: int, block: Block, weighted: bool = True) -> Lean:
+        keys = self.keys[number]
+        known, columns = places_in(keys, block.keys)
+        values = self.weights[number][columns] if weighted else np.ones(len(columns))
+        return block.matrix @ Lean.of(pointers(known), columns, values, max(len(keys), 1))
+
+    def _views(self, blocks: Sequence[Block]) -> list[Lean]:
+        own = [self._known(number, block).unit_rows(_BLOCKS[number]) for number, block in enumerate(blocks)]
+        return [side_by_side(own[first : first + 2]) for first in range(0, len(own), 2)]
 
     def views(self, blocks: Sequence[Block]) -> list[sparse.csr_array]:
         """Rows of length one: the paper's one view, or the left, the right, the topic and the form."""
-        own = [unit_rows(self._known(number, block)) * _BLOCKS[number] for number, block in enumerate(blocks)]
-        return [unit_rows(sparse.hstack(own[first : first + 2], "csr")) for first in range(0, len(own), 2)]
+        return [view.unit_rows().scipy() for view in self._views(blocks)]
 
     def matrix(self, blocks: Sequence[Block]) -> sparse.csr_array:
         """What a classifier sees. The paper's features are plain counts."""
         if self.kind == "paper":
-            return self._known(0, blocks[0], weighted=False)
-        views = [view * weight for view, weight in zip(self.views(blocks), _VIEWS, strict=True)]
-        return sparse.hstack(views, "csr") / np.linalg.norm(_VIEWS).astype(np.float32)
+            return self._known(0, blocks[0], weighted=False).scipy()
+        views = zip(self._views(blocks), _VIEWS, strict=True)
+        joined = side_by_side(view.unit_rows(weight) for view, weight in views)
+        return joined.scipy() / np.linalg.norm(_VIEWS).astype(np.float32)
 
     def of(self, extractor: Extractor, rows: Array) -> sparse.csr_array:
-        return self.matrix(extractor.blocks(self.kind, rows))
+        return self.matrix([Block(matrix.take(rows), keys) for matrix, keys in extractor.whole(self.kind)])
 
     def pack(self) -> dict[str, Array]:
         bounds = pointers(map(len, self.keys))

@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sparse
 
 from sensownik.arrays import Array
+from sensownik.wordmodels.lean import Lean, kernels
 
 _CELLS = 4_000_000  # of a dense matrix
 
@@ -41,17 +42,9 @@ def _trees(
     matrix: sparse.csr_array, roots: Array, children: Array, features: Array, thresholds: Array, votes: Array
 ) -> Array:
     """The nodes of all the trees are numbered together. A leaf's children are -1."""
-    used, columns = np.unique(features, return_inverse=True)
-
-    def descend(part: sparse.csr_array) -> Array:
-        values, nodes = part.toarray(), np.tile(roots, part.shape[0])
-        walking = np.arange(len(nodes))
-        while len(walking := walking[children[nodes[walking], 0] >= 0]):
-            at = nodes[walking]
-            nodes[walking] = children[at, (values[walking // len(roots), columns[at]] > thresholds[at]) * 1]
-        return votes[nodes].reshape(part.shape[0], len(roots), -1).sum(axis=1)
-
-    return _in_parts(matrix[:, used], len(used) + len(roots) * votes.shape[1], descend)
+    rows = Lean.from_scipy(matrix)
+    leaves = kernels().leaves(rows[:3], rows.width, roots, children, features, thresholds)
+    return sum((votes[own] for own in leaves.T[1:]), votes[leaves[:, 0]])
 
 
 def _nearest(matrix: sparse.csr_array, data: Array, indices: Array, indptr: Array, votes: Array) -> Array:

@@ -29,8 +29,8 @@ class Catalog:
     def default(self) -> str | None:
         """The wordnet last added or chosen, while it is installed."""
         marker = self._root / ".default"
-        name = marker.read_text("utf-8").strip() if marker.exists() else None
-        return name if name in self.names() else None
+        name = marker.read_text("utf-8").strip() if marker.exists() else ""
+        return name if self._place(name) else None
 
     def open(self, name: str) -> Wordnet:
         return Wordnet(self._folder(name), name)
@@ -69,14 +69,17 @@ class Catalog:
                 final.rename(old)
             new.rename(final)
 
+    def _place(self, name: str) -> Path | None:
+        folders = (self._root / f"{prefix}{name}" for prefix in ("", _OLD) if NAME.fullmatch(name))
+        return next(filter(Path.is_dir, folders), None)
+
     def _folder(self, name: str) -> Path:
-        if name not in self.names():
+        if (folder := self._place(name)) is None:
             raise SensownikError(
                 f"There is no wordnet named {name!r}. Installed: {', '.join(self.names()) or 'none'}. "
                 "Add one with: sensownik wordnet add SOURCE"
             )
-        folder = self._root / name
-        return folder if folder.exists() else self._root / f"{_OLD}{name}"
+        return folder
 
     @contextmanager
     def _changing(self) -> Iterator[Path]:

@@ -8,6 +8,7 @@ from fastapi.responses import Response
 from sensownik.errors import ConflictError, SensownikError
 from sensownik.labels import Label, exchange, mapping
 from sensownik.labels.agreement import outcome
+from sensownik.labels.store import SETTLED
 from sensownik.web import limits
 from sensownik.web.api import download
 from sensownik.web.jobs import QUICK, Job, Lane
@@ -70,11 +71,11 @@ class Settlement(Body):
 
 @router.post("/labels/settle")
 def settle(visit: Visiting, work: Working, body: Settlement) -> None:
-    labels = [each for each in work.study.labels() if each.context.key == body.key]
-    if not outcome(labels).disputed:
-        raise ConflictError("This disagreement has been settled elsewhere. Load the page again.")
-    earlier = (each.made for each in labels if each.settles and each.author == visit.author)
-    work.study.label(labels[0].context, body.sense, settles=True, replaces=next(earlier, ""))
+    disputed = outcome(each for each in work.study.labels() if each.context.key == body.key).disputed
+    if not disputed:
+        raise ConflictError(SETTLED)
+    verdict = work.study.draft(disputed[0][0].context, body.sense).verdict
+    visit.bench.labels.settle_one(disputed[0], verdict, visit.author)
 
 
 @router.post("/labels/map")

@@ -12,15 +12,17 @@ from fastapi.responses import Response
 from sensownik import formats
 from sensownik.arrays import pointers
 from sensownik.contexts import Tape
+from sensownik.disambiguation import Tagger
 from sensownik.document import Sentence
 from sensownik.errors import SensownikError
 from sensownik.files import BLOCK, plain_name, read_blocks
 from sensownik.formats.inputs import read_content
 from sensownik.lexicography.reading import corrections, reason, with_corrections
 from sensownik.lexicography.uses import Decision
+from sensownik.progress import Progress, silent
 from sensownik.web import limits
 from sensownik.web.api import download
-from sensownik.web.jobs import Job, Pending
+from sensownik.web.jobs import Pending
 from sensownik.web.limits import Refusal
 from sensownik.web.pages.teach import palette
 from sensownik.web.pictures import TREE_WIDTH, tree
@@ -65,19 +67,21 @@ def submit(visit: Visiting, sent: Sending) -> dict[str, str]:
     return {"go": f"/read/{id_}"}
 
 
+def _tag(text: Text, tagger: Tagger, progress: Progress) -> list[Sentence]:
+    def blocks() -> Iterator[bytes]:
+        for first in range(0, len(text.content), BLOCK):
+            progress("Tagging", first / len(text.content))
+            yield text.content[first : first + BLOCK]
+
+    items = read_content(blocks(), text.name, None, text.encoding)
+    return list(tagger.reporting(False, tagger.settings.min_confidence).tag(items))
+
+
 def _tagged(visit: Visit, id_: str, waits: bool = False) -> list[Sentence]:
-    text, tagger = visit.bench.text(id_), visit.loaded.tagger
-
-    def work(job: Job) -> list[Sentence]:
-        def blocks() -> Iterator[bytes]:
-            for first in range(0, len(text.content), BLOCK):
-                job.progress("Tagging", first / len(text.content))
-                yield text.content[first : first + BLOCK]
-
-        items = read_content(blocks(), text.name, None, text.encoding)
-        return list(tagger.reporting(False, tagger.settings.min_confidence).tag(items))
-
-    return visit.view(("text", id_, visit.loaded.stamp), "Tagging the text", work, waits)
+    text, (tagger, _, stamp) = visit.bench.text(id_), visit.loaded
+    return visit.view(
+        ("text", id_, stamp), "Tagging the text", lambda job: _tag(text, tagger, job.progress), waits
+    )
 
 
 class Piece(NamedTuple):
@@ -175,6 +179,8 @@ def _chosen(visit: Visit, sentences: Sequence[Sentence], number: int, position: 
 def save(visit: Visiting, id_: str, format: str = "jsonl", ranking: bool = False) -> Response:
     format, tagger = formats.check_format(format), visit.loaded.tagger
     sentences = _tagged(visit, id_, waits=True)
+    if format == "ccl" and any(each.original for each in sentences):  # this writes into the XML that was read
+        sentences = _tag(visit.bench.text(id_), tagger, silent)
     if found := corrections(sentences, range(len(sentences)), tagger, visit.bench.labels, visit.author):
         method = tagger.settings.method
         sentences = [
