@@ -158,9 +158,26 @@ def test_a_long_job_blocks_nothing_else_and_can_be_stopped(client):
     )
     assert first.active
     client.post(f"/jobs/{waiting.json()['go'].rpartition('=')[2]}/stop")
-    assert "Stopped before it was done" in page(client, "/corpora").find_class("failed")[-1].text_content()
+    assert "Stopped before it was done" in page(client, "/corpora").get_element_by_id("jobs").text_content()
     release.set()
     assert sensownik.Corpora().names() == ["made"]
+
+
+def test_a_page_made_while_its_job_ends_will_look_again(client, monkeypatch):
+    bench, release = client.app.state.bench, threading.Event()
+    job, names = bench.jobs.start(LONG, "Long", lambda *_: release.wait(60)), bench.corpora.names
+
+    def then_the_job_ends():
+        found = names()
+        release.set()
+        job.future.result()
+        return found
+
+    monkeypatch.setattr(bench.corpora, "names", then_the_job_ends)
+    assert [page(client, "/corpora").find_class("job")[0].get("class") for _ in "ab"] == [
+        "job active",
+        "job done",
+    ]
 
 
 def test_cards_store_nothing_hide_other_answers_and_notice_new_clusters(client, zamek):

@@ -153,7 +153,8 @@ class Jobs:
         with self._lock:
             _require_room(self._jobs.values())
             job.future = own.pool.submit(run)
-            job.future.add_done_callback(lambda _: uploads and uploads.remove())
+            if uploads:
+                job.future.add_done_callback(lambda _: uploads.remove())
             ended = [id_ for id_, each in self._jobs.items() if not each.active]
             for id_ in ended[:-_KEPT_JOBS]:
                 del self._jobs[id_]

@@ -57,6 +57,8 @@ class Visit:
     def __init__(self, request: Request, wordnet: str | None = None) -> None:
         self.request, self._wordnet = request, wordnet
         self.bench: Workbench = request.app.state.bench
+        # A job that ends while a page is being made counts as running, so the page looks again for its result.
+        self._running = [job for job in self.bench.jobs.all() if job.active]
         accepted = request.headers.get("accept-language", "").lower().split(",")
         wanted = [request.cookies.get("sensownik-language"), *(each.strip()[:2] for each in accepted)]
         self.words = wording(next((each for each in wanted if each in LANGUAGES), "en"))
@@ -109,12 +111,13 @@ class Visit:
     def view(self, key: Hashable, title: str, work: Callable[[Job], Value], waits: bool = False) -> Value:
         return self.bench.jobs.view(key, title, work, None if waits else _PATIENCE)
 
-    def tray(self) -> list[Job]:
-        """The jobs to show: those that run, those whose end nobody has seen, and any that the page names."""
+    def tray(self) -> list[tuple[Job, bool]]:
+        """The jobs that run, whose end nobody has seen, or that the page names, and whether each runs."""
         named = self.request.query_params.getlist("job")
-        jobs = [job for job in self.bench.jobs.all() if not job.seen or job.id in named]
-        for job in jobs:
-            job.seen = not job.active
+        shown = (job for job in self.bench.jobs.all() if not job.seen or job.id in named)
+        jobs = [(job, job.active or job in self._running) for job in shown]
+        for job, running in jobs:
+            job.seen |= not running
         return jobs
 
     def page(self, template: str, status: int = 200, /, **values: Any) -> HTMLResponse:
