@@ -57,7 +57,7 @@ class Visit:
     def __init__(self, request: Request, wordnet: str | None = None) -> None:
         self.request, self._wordnet = request, wordnet
         self.bench: Workbench = request.app.state.bench
-        # A job that ends while a page is being made counts as running, so the page looks again for its result.
+        # A job that ends while a page is made counts as running, so the page looks again for its result.
         self._running = [job for job in self.bench.jobs.all() if job.active]
         accepted = request.headers.get("accept-language", "").lower().split(",")
         wanted = [request.cookies.get("sensownik-language"), *(each.strip()[:2] for each in accepted)]

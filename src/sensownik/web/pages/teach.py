@@ -59,7 +59,7 @@ class Card(NamedTuple):
     cluster: Cluster
     suggestion: Suggestion | None
     examples: list[tuple[Context, Label | None]]
-    answers: list[str]
+    answers: list[Label]
     skipped: bool
     others: int
 
@@ -73,7 +73,7 @@ def _card(cluster: Cluster, suggestion: Suggestion | None, study: Study, shown: 
         cluster,
         suggestion,
         [(each, cluster.label_of(author, each)) for each in examples],
-        list(dict.fromkeys(each.shown_in(study.wordnet) for each in own)),
+        list({each.meaning: each for each in own}.values()),
         any((each.author, each.verdict) == (author, SKIP) for each in cluster.labels),
         len(given) - len(own),
     )

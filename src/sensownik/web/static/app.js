@@ -2,7 +2,7 @@
 
 import * as board from "./board.js";
 import { submit } from "./forms.js";
-import { $, $$, address, go, inTurn, markup, refresh, swap, toast, undo } from "./page.js";
+import { $, $$, address, go, inTurn, isEdited, markup, refresh, swap, toast, undo } from "./page.js";
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -28,9 +28,10 @@ async function watch() {
     const answer = await markup(`/jobs?${named}`, true).catch(() => pause(2000));
     const tray = answer && $("#jobs", answer.page);
     if (!tray) continue;
-    const ended = running.some((id) => !$(`.active[data-job="${id}"]`, tray));
+    const ended = running.filter((id) => !$(`.active[data-job="${id}"]`, tray));
     await inTurn(async () => {
-      if (!ended) return swap([tray]);
+      const isOwn = ended.includes(new URLSearchParams(location.search).get("job"));
+      if (!ended.length || (!isOwn && $$("main input, main textarea").some(isEdited))) return swap([tray]);
       await refresh();
       const shown = $$(".job").map((each) => each.dataset.job);
       $("#jobs").append(...$$(".job", tray).filter((each) => !shown.includes(each.dataset.job)));

@@ -48,8 +48,10 @@ export function toast(message, isTrouble = false) {
   if (!isTrouble) hiding = setTimeout(() => (box.textContent = ""), 3000);
 }
 
-export const isEdited = (field) =>
-  field.type === "file" ? field.files.length > 0 : "defaultValue" in field && field.value !== field.defaultValue;
+export function isEdited(field) {
+  if (field.type === "file") return field.files.length > 0;
+  return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
+}
 
 /** Replaces elements by id. What the user has typed, opened, scrolled or focused stays. */
 export function swap(fresh) {
