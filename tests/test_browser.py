@@ -98,8 +98,13 @@ def test_from_an_empty_home_to_a_changed_tag(browser, home, prepared, uses):
         expect(page.locator(".card.current.open")).to_contain_text(re.compile("may be|doubtful so far"))
         suggested = page.inner_text(".card.current .suggestion b")
         page.keyboard.press("Enter")
-        expect(page.locator(".card.answered")).to_have_count(6)
+        page.keyboard.type("nsus o1", delay=40)  # a name, begun while that label is on its way
+        page.keyboard.press("Enter")
+        expect(page.locator(".palette .option").last).to_contain_text("sus o1")
         assert sensownik.Labels().select()[-1].name == suggested
+        page.keyboard.press("a")
+        expect(page.locator(".card.answered")).to_have_count(7)
+        assert sensownik.Labels().select()[-1].name == "sus o1"
 
         page.goto(address)
         expect(word).to_have_attribute("title", "zamek-2")

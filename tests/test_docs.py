@@ -30,6 +30,12 @@ def test_the_example_of_teaching_a_word_runs(starter, prepared, monkeypatch, cap
     assert sensownik.load()("Król mieszkał w starym zamku na wzgórzu.")[4].sense.name == "zamek-2"
 
 
+def test_the_example_of_an_entry_runs(zamek, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(example("docs/entries.md", "python"), {})
+    assert 'subtype="picked"' in (tmp_path / "zamek.xml").read_text("utf-8")
+
+
 def test_the_settings_example_loads(starter_home, tmp_path):
     (tmp_path / "mine.toml").write_text(example("docs/pagerank.md", "toml"), "utf-8")
     tagger = sensownik.load(home=starter_home, settings=tmp_path / "mine.toml")

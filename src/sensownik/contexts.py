@@ -4,18 +4,16 @@ import hashlib
 import json
 import re
 import unicodedata
-from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
-from operator import le
 from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.arrays import Array, Strings, numbered, pointers
+from sensownik.arrays import Array, Strings, numbered
 from sensownik.document import Document, Reading, Sentence
 
 REACH = 40
@@ -23,7 +21,6 @@ REACH = 40
 JOINED, SENTENCE, PARAGRAPH = 1, 2, 4
 """A token's flags: it follows the one before with no space, opens a sentence, opens a paragraph."""
 
-_NOTHING = Reading("")
 _KEY_LETTERS = 60
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
@@ -204,7 +201,7 @@ class Contexts(Sequence[Context]):
 
     @staticmethod
     def joined(parts: Iterable["Contexts"]) -> "Contexts":
-        numbers = _Numbers({_NOTHING: 0})
+        numbers = ReadingNumbers()
         ids, flags = [np.empty((0, 2 * REACH + 1), np.int32)], [np.empty((0, 2 * REACH + 1), np.uint8)]
         starts, sources, keys = [np.empty(0, np.int64)], [], []
         vectors: dict[Encoding | None, list[Array]] = {}
@@ -251,66 +248,12 @@ class Contexts(Sequence[Context]):
         return contexts.keyed(Strings(arrays, "keys").tolist())
 
 
-class _Numbers(dict[Reading, int]):
+class ReadingNumbers(dict[Reading, int]):
+    """Numbers readings as they are met. 0 stands for no token."""
+
+    def __init__(self) -> None:
+        super().__init__({Reading(""): 0})
+
     def __missing__(self, reading: Reading) -> int:
         number = self[reading] = len(self)
         return number
-
-
-class Tape:
-    """Sentences laid end to end, as columns of their tokens."""
-
-    def __init__(self) -> None:
-        self._numbers = _Numbers({_NOTHING: 0})
-        self.ids, self.starts, self.flags = array("i"), array("q"), bytearray()
-        self.documents: list[tuple[Sentence, int]] = []
-        """The first sentence of each, and where that is."""
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    @property
-    def readings(self) -> list[Reading]:
-        return list(self._numbers)
-
-    @property
-    def bounds(self) -> list[int]:
-        """Where each document begins, and last where the tape ends."""
-        return [*(first for _, first in self.documents), len(self)]
-
-    def add(self, sentence: Sentence) -> int:
-        """Returns where it begins."""
-        first = len(self.ids)
-        if sentence.readings:
-            opens = not self.documents or self.documents[-1][0].document is not sentence.document
-            if opens:
-                self.documents.append((sentence, first))
-            self.ids.extend(map(self._numbers.__getitem__, sentence.readings))
-            self.starts.extend(sentence.starts)
-            self.flags.append(SENTENCE | PARAGRAPH * (opens or sentence.opens_paragraph))
-            self.flags.extend(map(le, sentence.starts[1:], sentence.ends))
-        return first
-
-    @staticmethod
-    def around(sentences: Sequence[Sentence], tokens: Sequence[tuple[int, int]]) -> Contexts:
-        """The contexts of some tokens, each given by its sentence's number and its position there."""
-        bounds = pointers(map(len, sentences))
-        places = np.array([bounds[number] + position for number, position in tokens])
-        firsts = np.maximum(np.searchsorted(bounds, places - REACH, "right") - 1, 0)
-        stops = np.minimum(np.searchsorted(bounds, places + REACH, "right"), len(sentences))
-        needed = {number for extent in map(range, firsts.tolist(), stops.tolist()) for number in extent}
-        tape = Tape()
-        starts = {number: tape.add(sentences[number]) for number in sorted(needed)}
-        return tape.contexts([starts[number] + position for number, position in tokens])
-
-    def contexts(self, positions: Sequence[int]) -> Contexts:
-        places = np.array(positions, np.int64)
-        bounds = np.array(self.bounds)
-        owner = np.searchsorted(bounds, places, "right") - 1
-        ids, flags = (
-            windows(np.asarray(column), places, bounds[owner], bounds[owner + 1])
-            for column in (self.ids, self.flags)
-        )
-        sources = [Source(sentence.document.name) for sentence, _ in self.documents]
-        own = list(map(sources.__getitem__, owner.tolist()))
-        return Contexts(self.readings, ids, flags, own, np.asarray(self.starts)[places]).take(range(len(own)))

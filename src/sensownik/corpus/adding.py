@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sensownik import formats
-from sensownik.contexts import Tape
 from sensownik.corpus.metadata import checked, own_metadata, read_table
 from sensownik.corpus.shards import write_shard
 from sensownik.corpus.store import Corpus
@@ -20,6 +19,7 @@ from sensownik.errors import SensownikError
 from sensownik.files import COMPRESSORS, sha256_of
 from sensownik.formats.inputs import STANDARD_INPUT, check_options, display_name
 from sensownik.progress import Progress
+from sensownik.tape import Tape
 from sensownik.text import Language, language_for
 from sensownik.wordnet import Wordnet
 from sensownik.workers import in_parallel, worker_count

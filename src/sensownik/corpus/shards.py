@@ -13,10 +13,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from sensownik.arrays import Array, pointers
-from sensownik.contexts import Tape, windows
+from sensownik.contexts import windows
 from sensownik.document import Reading
 from sensownik.errors import SensownikError
 from sensownik.files import replacing
+from sensownik.tape import Tape
 from sensownik.text.spelling import bare_lemma, headword, normalise
 
 FORMAT_VERSION = 1

@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array, pointers
-from sensownik.contexts import REACH, Tape
+from sensownik.contexts import REACH
 from sensownik.document import Document, Ranking, Reading, Sentence, Span
 from sensownik.errors import SensownikWarning
 from sensownik.memo import Memo
 from sensownik.settings import Settings
+from sensownik.tape import Tape
 from sensownik.text import Language
 from sensownik.wordmodels.classes import Classes
 from sensownik.wordmodels.features import Extractor

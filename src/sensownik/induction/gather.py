@@ -10,7 +10,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from sensownik.arrays import Array
-from sensownik.contexts import Context, Contexts, Tape
+from sensownik.contexts import Context, Contexts
 from sensownik.corpus import Corpus
 from sensownik.corpus.metadata import Wanted
 from sensownik.corpus.search import Part
@@ -18,6 +18,7 @@ from sensownik.document import Document, Given, Reading, Sentence, around
 from sensownik.errors import SensownikError
 from sensownik.induction.options import CONTEXTS
 from sensownik.progress import silent
+from sensownik.tape import Tape
 from sensownik.text import Matcher, language_for
 from sensownik.wordmodels.features import OFFSETS, PAPER_WINDOW
 from sensownik.wordmodels.uses import phrase_matcher, spellings, words_of

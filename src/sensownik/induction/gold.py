@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from sensownik.arrays import Array
-from sensownik.contexts import REACH, Contexts, Tape
+from sensownik.contexts import REACH, Contexts
 from sensownik.document import POS_OF_UPOS, Document, Sentence, anchor
 from sensownik.errors import SensownikError
 from sensownik.evaluation import Gold, Instance, read_gold
 from sensownik.labels.label import tidy, wordnet_sense
+from sensownik.tape import Tape
 from sensownik.text import language_for
 from sensownik.text.spelling import headword
 from sensownik.wordnet import Wordnet, find_senses

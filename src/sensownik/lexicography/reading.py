@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.contexts import Tape
 from sensownik.disambiguation import Tagger
 from sensownik.document import Sentence, Token
 from sensownik.labels import Labels
 from sensownik.lexicography.uses import BY_LABEL, Decision, labelled
+from sensownik.tape import Tape
 from sensownik.wordnet import Sense
 
 _STEPS = 6

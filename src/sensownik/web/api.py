@@ -1,7 +1,6 @@
 """The HTTP API."""
 
 from typing import Annotated, Any, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request
 from fastapi.responses import Response
@@ -19,6 +18,7 @@ from sensownik.lexicography import concordance as concordances
 from sensownik.lexicography.exports import exporter
 from sensownik.web import limits, schemas
 from sensownik.web.limits import Refusal
+from sensownik.web.transfers import PLAIN, download
 from sensownik.web.visit import Pos, Visit, Visiting
 from sensownik.wordnet import describe
 from sensownik.wordnet.names import Word
@@ -28,7 +28,6 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": schemas.Trouble}})
 
 Lemma = Annotated[str, Query(max_length=500, examples=["zamek"])]
 CorpusName = Annotated[str | None, Query(description="By default, the one that was changed last.")]
-_PLAIN = "text/plain; charset=utf-8"
 
 
 @router.get("/health")
@@ -48,7 +47,7 @@ def tag(body: schemas.OneText, visit: Visiting) -> Response:
     pieces = formats.render(
         tagger(body.text, body.pins).sentences, tagger.wordnet, body.format, ranking=body.ranking
     )
-    return Response(b"".join(pieces), media_type=_PLAIN)
+    return Response(b"".join(pieces), media_type=PLAIN)
 
 
 @router.post("/tag/batch", response_model=schemas.TaggedBatch)
@@ -201,11 +200,3 @@ def entry(
     stored, (write, suffix) = visit.corpus(corpus), exporter(format)
     word = visit.word(lemma, pos, stored)
     return download(write(visit.entry(word, stored, waits=True).article()), f"{word.lemma}.{suffix}")
-
-
-def download(content: bytes, name: str) -> Response:
-    """Never of a type that a browser would show as markup."""
-    kind = "application/json" if name.endswith(".json") else _PLAIN
-    return Response(
-        content, 200, {"content-disposition": f"attachment; filename*=UTF-8''{quote(name, '')}"}, kind
-    )

@@ -1,6 +1,6 @@
 """One request's view of the workbench: its language, author, wordnet and word."""
 
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -10,7 +10,6 @@ from urllib.parse import unquote, urlencode
 import jinja2
 from fastapi import Depends, Query, Request
 from fastapi.responses import HTMLResponse
-from starlette.datastructures import FormData, UploadFile
 
 from sensownik.corpus import Corpus
 from sensownik.errors import SensownikError
@@ -22,7 +21,7 @@ from sensownik.lexicography.entry import Entry
 from sensownik.progress import silent
 from sensownik.web import limits
 from sensownik.web.jobs import Job
-from sensownik.web.uploads import Uploads
+from sensownik.web.transfers import ENCODINGS
 from sensownik.web.wording import LANGUAGES, wording
 from sensownik.web.workbench import Loaded, Workbench
 from sensownik.wordnet import Wordnet, describe, summarise
@@ -30,7 +29,6 @@ from sensownik.wordnet.names import Word
 
 Value = TypeVar("Value")
 Pos = Literal["n", "v", "a", "r"]
-ENCODINGS = {"utf-8": "UTF-8", "cp1250": "Windows-1250", "iso-8859-2": "ISO-8859-2", "utf-16": "UTF-16"}
 _PATIENCE = 0.4  # seconds that a page waits for a view, before it shows its progress
 
 
@@ -154,38 +152,3 @@ class Work:
 
 
 Working = Annotated[Work, Depends()]
-
-
-class Sent:
-    """A form with files."""
-
-    def __init__(self, form: FormData) -> None:
-        self._form = form
-        self.files = [
-            (each.filename, each.file)
-            for each in form.getlist("files")
-            if isinstance(each, UploadFile) and each.filename
-        ]
-
-    def __getitem__(self, name: str) -> str:
-        value = self._form.get(name)
-        return value if isinstance(value, str) else ""
-
-    @property
-    def encoding(self) -> str:
-        if (encoding := self["encoding"] or "utf-8") not in ENCODINGS:
-            raise SensownikError("Choose one of the listed encodings.")
-        return encoding
-
-    def saved(self) -> Uploads:
-        if not self.files:
-            raise SensownikError("Choose a file first.")
-        return Uploads(self.files)
-
-
-async def _sent(request: Request) -> AsyncIterator[Sent]:
-    async with request.form(max_files=limits.FILES, max_fields=20, max_part_size=limits.BODY) as form:
-        yield Sent(form)
-
-
-Sending = Annotated[Sent, Depends(_sent)]

@@ -1,6 +1,5 @@
 """Corpora: adding files, and the concordance."""
 
-import unicodedata
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
@@ -8,11 +7,11 @@ from fastapi.responses import Response
 
 from sensownik.corpus.metadata import checked
 from sensownik.errors import SensownikError
-from sensownik.home import NAME
 from sensownik.web import limits
 from sensownik.web.api import Search, find
 from sensownik.web.jobs import LONG, Job, Lane
-from sensownik.web.visit import Sending, Visit, Visiting, link
+from sensownik.web.transfers import Sending, checked_name
+from sensownik.web.visit import Visit, Visiting, link
 from sensownik.wordnet.learnt import CORPUS, Learnt
 
 router = APIRouter()
@@ -24,12 +23,6 @@ _LISTED = 500  # sources that the filter offers
 def show(visit: Visiting) -> Response:
     corpora = list(map(visit.bench.corpora.open, visit.bench.corpora.names()))
     return visit.page("corpora.html", corpora=corpora, learnt=Learnt(visit.wordnet).sources().get(CORPUS))
-
-
-def checked_name(typed: str) -> str:
-    if not NAME.fullmatch(name := "-".join(unicodedata.normalize("NFC", typed).split())):
-        raise SensownikError("Give a name of up to 64 letters, digits, dots and hyphens.")
-    return name
 
 
 @router.post("/corpora")

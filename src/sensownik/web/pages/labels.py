@@ -10,10 +10,10 @@ from sensownik.labels import Label, exchange, mapping
 from sensownik.labels.agreement import outcome
 from sensownik.labels.store import SETTLED
 from sensownik.web import limits
-from sensownik.web.api import download
 from sensownik.web.jobs import QUICK, Job, Lane
 from sensownik.web.schemas import Body, Short
-from sensownik.web.visit import Sending, Visit, Visiting, Working, link
+from sensownik.web.transfers import Sending, download
+from sensownik.web.visit import Visit, Visiting, Working, link
 
 router = APIRouter()
 

@@ -11,7 +11,6 @@ from fastapi.responses import Response
 
 from sensownik import formats
 from sensownik.arrays import pointers
-from sensownik.contexts import Tape
 from sensownik.disambiguation import Tagger
 from sensownik.document import Sentence
 from sensownik.errors import SensownikError
@@ -20,14 +19,15 @@ from sensownik.formats.inputs import read_content
 from sensownik.lexicography.reading import corrections, reason, with_corrections
 from sensownik.lexicography.uses import Decision
 from sensownik.progress import Progress, silent
+from sensownik.tape import Tape
 from sensownik.web import limits
-from sensownik.web.api import download
+from sensownik.web.cards import palette
 from sensownik.web.jobs import Pending
 from sensownik.web.limits import Refusal
-from sensownik.web.pages.teach import palette
 from sensownik.web.pictures import TREE_WIDTH, tree
+from sensownik.web.transfers import Sending, download
 from sensownik.web.uploads import bare_name
-from sensownik.web.visit import Sending, Visit, Visiting
+from sensownik.web.visit import Visit, Visiting
 from sensownik.web.workbench import Text
 from sensownik.wordnet.names import Word
 
@@ -156,7 +156,7 @@ def _chosen(visit: Visit, sentences: Sequence[Sentence], number: int, position: 
         Tape.around(sentences, [(number, position)])[0],
         reason(sentences, number, position, visit.loaded.tagger),
     )
-    scores, options = dict(token.ranking), palette(visit, study)
+    scores, options = dict(token.ranking), palette(study, visit.bench.home)
     own = (
         each
         for each in visit.bench.labels.at([context.key])

@@ -8,9 +8,9 @@ from fastapi.responses import JSONResponse, Response
 from sensownik.labels.label import author_name
 from sensownik.web import limits
 from sensownik.web.jobs import LONG, Job, Lane
-from sensownik.web.pages.corpora import checked_name
 from sensownik.web.schemas import Body, Short
-from sensownik.web.visit import Sending, Visiting, link
+from sensownik.web.transfers import Sending, checked_name
+from sensownik.web.visit import Visiting, link
 from sensownik.wordnet.download import RELEASES
 
 router = APIRouter()

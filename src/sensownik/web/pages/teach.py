@@ -2,81 +2,26 @@
 
 from collections.abc import Callable
 from importlib.util import find_spec
-from itertools import islice
 from typing import Annotated, Any, Literal, NamedTuple
 
 from fastapi import APIRouter, Query
 from fastapi.responses import Response
 from pydantic import Field
 
-from sensownik.contexts import Context
 from sensownik.errors import SensownikError
 from sensownik.induction.clustering import Clustering
 from sensownik.induction.overview import overview
-from sensownik.induction.results import Cluster, clusters_of
-from sensownik.induction.study import Study
-from sensownik.labels import SKIP, Label
-from sensownik.labels.notebook import Notebook
-from sensownik.lexicography.article import identity
+from sensownik.induction.results import clusters_of
 from sensownik.lexicography.teaching import Changes, Suggestion, changes, probe, suggestions
 from sensownik.lexicography.uses import tagged
+from sensownik.web.cards import card_of, palette
 from sensownik.web.jobs import LONG, QUICK, Job, Lane
 from sensownik.web.pictures import MAP_SIZE, clouds
 from sensownik.web.schemas import Body, Short
 from sensownik.web.visit import Visit, Visiting, Work, Working
-from sensownik.wordnet import Sense
 from sensownik.wordnet.names import Word
 
 router = APIRouter()
-
-_LETTERS = "abcdefghilpqrtvwyz"  # the others are commands
-
-
-class Option(NamedTuple):
-    sense: Sense
-    key: str
-    definition: str
-    """The lexicographer's."""
-
-
-def palette(visit: Visit, study: Study) -> list[Option]:
-    """A sense numbered up to 10 has that digit for its key, and the others get letters while those last."""
-    notes, letters = Notebook(visit.bench.home).of(study.word), iter(_LETTERS)
-    digits = {number: str(number % 10) for number in range(1, 11)}
-    return [
-        Option(
-            sense,
-            digits.pop(sense.number, "") or next(letters, ""),
-            note.definition if (note := notes.get(identity(sense))) else "",
-        )
-        for sense in study.senses()
-    ]
-
-
-class Card(NamedTuple):
-    """Other people's answers are not on it, so that a second opinion is one's own."""
-
-    cluster: Cluster
-    suggestion: Suggestion | None
-    examples: list[tuple[Context, Label | None]]
-    answers: list[Label]
-    skipped: bool
-    others: int
-
-
-def _card(cluster: Cluster, suggestion: Suggestion | None, study: Study, shown: int) -> Card:
-    author = study.author
-    given = [each for each in cluster.labels if each.verdict != SKIP]
-    own = [each for each in given if each.author == author]
-    examples = list(islice(cluster.questions(author), max(shown, len(own)))) or [cluster.example]
-    return Card(
-        cluster,
-        suggestion,
-        [(each, cluster.label_of(author, each)) for each in examples],
-        list({each.meaning: each for each in own}.values()),
-        any((each.author, each.verdict) == (author, SKIP) for each in cluster.labels),
-        len(given) - len(own),
-    )
 
 
 def _clustering(visit: Visit, work: Work) -> Clustering:
@@ -107,7 +52,7 @@ def show(visit: Visiting, work: Working, job: str = "") -> Response:
             _suggestions(visit, work, clustering, False),
             strict=True,
         )
-        values |= {"clustering": clustering, "cards": [_card(*pair, work.study, 1) for pair in pairs]}
+        values |= {"clustering": clustering, "cards": [card_of(*pair, work.study, 1) for pair in pairs]}
     if (
         (named := visit.bench.jobs.get(job))
         and isinstance(named.result, Trained)
@@ -118,7 +63,7 @@ def show(visit: Visiting, work: Working, job: str = "") -> Response:
         "teach.html",
         work=work,
         status=status,
-        options=palette(visit, work.study),
+        options=palette(work.study, visit.bench.home),
         neural=bool(find_spec("transformers")),
         **values,
     )
@@ -135,7 +80,7 @@ def card(
     clustering = _clustering(visit, work).require(version)
     clusters = clusters_of(clustering, work.study.labels())
     at = min(number, len(clusters)) - 1
-    own = _card(clusters[at], _suggestions(visit, work, clustering, True)[at], work.study, shown)
+    own = card_of(clusters[at], _suggestions(visit, work, clustering, True)[at], work.study, shown)
     (status,) = overview(visit.wordnet, visit.bench.home, work.word)
     done = sum(not each.is_open(work.study.author) for each in clusters)
     return visit.page("card.html", work=work, card=own, status=status, done=done)

@@ -2,7 +2,7 @@
 
 import * as board from "./board.js";
 import { submit } from "./forms.js";
-import { $, $$, address, go, inTurn, isEdited, markup, refresh, swap, toast, undo } from "./page.js";
+import { $, $$, address, go, inTurn, isEdited, isTyping, markup, refresh, swap, toast, undo } from "./page.js";
 
 const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
@@ -101,9 +101,8 @@ function press(element) {
 document.addEventListener("keydown", (event) => {
   const { target } = event;
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return target.form?.requestSubmit();
-  if (event.key === "Escape" && target.closest("#new")) return $("#new").removeAttribute("open");
-  const typing = target.matches("textarea, select, input:not([type=radio])");
-  if (event.ctrlKey || event.metaKey || event.altKey || typing) return;
+  if (event.key === "Escape" && target.closest("#new")) return ($("#new").open = false), target.blur();
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyping(target)) return;
   if (event.key === "Enter" && target.matches("a, button, summary")) return;
   // Shift decides, and not Caps Lock.
   const key = event.key.length > 1 ? event.key : event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();

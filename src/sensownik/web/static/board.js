@@ -1,6 +1,6 @@
 // The cards of a word's clusters. One of them is current, and the keys act on it.
 
-import { $, $$, address, go, markup, refresh, remember, send, swap, toast, undo } from "./page.js";
+import { $, $$, address, go, isTyping, markup, refresh, remember, send, swap, toast, undo } from "./page.js";
 
 let current, version;
 const cardOf = (number) => $(`#card-${number}`);
@@ -12,7 +12,8 @@ export function choose(number, scroll = true) {
     each.classList.toggle("current", Number(each.dataset.number ?? each.dataset.cloud) === current);
   }
   if (!scroll) return;
-  cardOf(number).focus({ preventScroll: true });
+  // Taking the focus from a field would turn the rest of what is being typed into commands.
+  if (!isTyping(document.activeElement)) cardOf(number).focus({ preventScroll: true });
   cardOf(number).scrollIntoView({ block: "nearest" });
 }
 

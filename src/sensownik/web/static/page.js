@@ -48,6 +48,8 @@ export function toast(message, isTrouble = false) {
   if (!isTrouble) hiding = setTimeout(() => (box.textContent = ""), 3000);
 }
 
+export const isTyping = (element) => element.matches("textarea, select, input:not([type=radio])");
+
 export function isEdited(field) {
   if (field.type === "file") return field.files.length > 0;
   return field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue;
