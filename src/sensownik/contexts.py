@@ -47,6 +47,11 @@ class Context:
         """What identifies it in any corpus, however that was split into tokens."""
         return _key(*map(letters, (self.left, self.word, self.right)))
 
+    def keyed(self, key: str) -> "Context":
+        """Itself, with a key that is known already."""
+        vars(self)["key"] = key
+        return self
+
     def clipped(self, side: int) -> "Context":
         """With whole words of at most `side` characters on each side."""
         left = self.left if len(self.left) <= side else "…" + self.left[-side:].partition(" ")[2]

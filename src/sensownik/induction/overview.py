@@ -1,6 +1,7 @@
 """Where the work on each word stands."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -38,16 +39,18 @@ def digest(decided: Iterable[Label]) -> str:
     return hashlib.sha256("\n".join(lines).encode()).hexdigest()[:16]
 
 
-def overview(wordnet: Wordnet, home: Home = None, only: Word | None = None) -> list[Status]:
+def overview(wordnet: Wordnet, home: Home = None) -> list[Status]:
     store, labels = WordStore(home), Labels(home)
-    clusters, models = store.headers(CLUSTERS), store.headers(MODEL, wordnet.name)
-    found = []
-    for word in [only] if only else sorted({*clusters, *models, *labels.words()}):
-        if word.language == wordnet.info["language"]:
-            decided, disputed = outcome(labels.of(word))
-            own, about = clusters.get(word, {}), models.get(word, {}).get("about", {})
-            foreign = sum(label.is_foreign(wordnet) for label in decided)
-            counts = own.get("contexts", 0), len(own.get("notes", ())), len(decided), len(disputed), foreign
-            outdated = bool(about) and about["digest"] != digest(decided)
-            found.append(Status(word, *counts, about.get("classifier", ""), outdated))
-    return found
+    words = sorted({*store.headers(CLUSTERS), *store.headers(MODEL, wordnet.name), *labels.words()})
+    language = wordnet.info["language"]
+    return [status_of(word, labels.of(word), wordnet, store) for word in words if word.language == language]
+
+
+def status_of(word: Word, labels: Iterable[Label], wordnet: Wordnet, store: WordStore) -> Status:
+    decided, disputed = outcome(labels)
+    own, about = store.header(CLUSTERS, word), store.header(MODEL, word, wordnet.name).get("about", {})
+    senses = Counter(label.sense for label in decided if label.sense)
+    foreign = sum(count for sense, count in senses.items() if sense.resolve(word, wordnet) is None)
+    counts = own.get("contexts", 0), len(own.get("notes", ())), len(decided), len(disputed), foreign
+    outdated = bool(about) and about["digest"] != digest(decided)
+    return Status(word, *counts, about.get("classifier", ""), outdated)

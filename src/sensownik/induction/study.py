@@ -189,7 +189,10 @@ class Study:
         return self._labels.put(self.draft(context, sense, settles), replaces)
 
     def draft(self, context: Context, sense: Sense | str, settles: bool = False) -> Label:
-        verdict = read_verdict(sense, self.word, self.senses(), self.wordnet)
+        try:  # only a sense of one's own is worth reading all the labels for
+            verdict = read_verdict(sense, self.word, self.wordnet.senses(*self.word[:2]), self.wordnet)
+        except SensownikError:
+            verdict = read_verdict(sense, self.word, self.senses(), self.wordnet)
         return Label(self.word, context, verdict, self.author, settles=settles)
 
     def ask_gold(self, *paths: File, sense_map: File | None = None) -> list[Label]:

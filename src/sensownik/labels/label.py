@@ -77,7 +77,8 @@ def renumbered(labels: Iterable[Label], wordnet_named: Callable[[str], Wordnet |
         sense = (wordnet := wordnet_named(name.wordnet)) and name.resolve(word, wordnet)
         return name._replace(name=sense.name) if sense else name
 
-    return [replace(each, verdict=current(each.word, each.sense)) if each.sense else each for each in labels]
+    named = ((each, each.sense and current(each.word, each.sense)) for each in labels)
+    return [replace(each, verdict=name) if name and name != each.sense else each for each, name in named]
 
 
 def tidy(text: str) -> str:

@@ -171,7 +171,7 @@ def _standing(db: sqlite3.Connection, word: Word | None, keys: Iterable[str] | N
 
 
 def _label(row: Sequence[Any]) -> Label:
-    context = Context(row[6], row[7], row[8], Source(row[9]), row[10])
+    context = Context(row[6], row[7], row[8], Source(row[9]), row[10]).keyed(row[5])
     verdict = SenseName(*row[12:17]) if row[11] == "sense" else row[11]
     return Label(Word(*row[2:5]), context, verdict, row[17], bool(row[18]), bool(row[19]), row[20])
 

@@ -45,6 +45,12 @@ class WordStore:
         with self._database.reading() as db:
             return {Word(*word): json.loads(header) for *word, header in db.execute(query, [kind, wordnet])}
 
+    def header(self, kind: str, word: Word, wordnet: str = "") -> dict[str, Any]:
+        """Empty if there is no such item."""
+        with self._database.reading() as db:
+            row = db.execute(f"SELECT header FROM items WHERE {_ONE}", [kind, wordnet, *word]).fetchone()
+        return json.loads(row[0]) if row else {}
+
     def load(self, kind: str, word: Word, wordnet: str = "") -> Packed | None:
         with self._database.reading() as db:
             row = db.execute(

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from sensownik.errors import SensownikError
 from sensownik.induction.clustering import Clustering
-from sensownik.induction.overview import overview
+from sensownik.induction.overview import status_of
 from sensownik.induction.results import clusters_of
 from sensownik.lexicography.teaching import Changes, Suggestion, changes, probe, suggestions
 from sensownik.lexicography.uses import tagged
@@ -19,6 +19,7 @@ from sensownik.web.jobs import LONG, QUICK, Job, Lane
 from sensownik.web.pictures import MAP_SIZE, clouds
 from sensownik.web.schemas import Body, Short
 from sensownik.web.visit import Visit, Visiting, Work, Working
+from sensownik.wordmodels.store import CLUSTERS
 from sensownik.wordnet.names import Word
 
 router = APIRouter()
@@ -43,12 +44,12 @@ class Trained(NamedTuple):
 
 @router.get("/teach")
 def show(visit: Visiting, work: Working, job: str = "") -> Response:
-    (status,) = overview(visit.wordnet, visit.bench.home, work.word)
+    status = status_of(work.word, labels := work.study.labels(), visit.wordnet, visit.bench.words)
     values: dict[str, Any] = {"cards": [], "changes": None, "clustering": None}
     if status.clusters:
         clustering = _clustering(visit, work)
         pairs = zip(
-            clusters_of(clustering, work.study.labels()),
+            clusters_of(clustering, labels),
             _suggestions(visit, work, clustering, False),
             strict=True,
         )
@@ -78,10 +79,10 @@ def card(
     shown: Annotated[int, Query(ge=1, le=1000)] = 1,
 ) -> Response:
     clustering = _clustering(visit, work).require(version)
-    clusters = clusters_of(clustering, work.study.labels())
+    clusters = clusters_of(clustering, labels := work.study.labels())
     at = min(number, len(clusters)) - 1
     own = card_of(clusters[at], _suggestions(visit, work, clustering, True)[at], work.study, shown)
-    (status,) = overview(visit.wordnet, visit.bench.home, work.word)
+    status = status_of(work.word, labels, visit.wordnet, visit.bench.words)
     done = sum(not each.is_open(work.study.author) for each in clusters)
     return visit.page("card.html", work=work, card=own, status=status, done=done)
 
@@ -165,8 +166,7 @@ def train(visit: Visiting, work: Working) -> dict[str, str]:
     bench, name = visit.bench, visit.wordnet.name
 
     def run(job: Job, lane: Lane) -> Trained | None:
-        (status,) = overview(visit.wordnet, bench.home, work.word)
-        uses = probe(work.study.clustering()) if status.clusters else None
+        uses = probe(work.study.clustering()) if bench.words.header(CLUSTERS, work.word) else None
         before = tagged(uses, bench.tagger(name).tagger, job.progress) if uses else []
         job.notes.append(f"Labels learnt from: {_step(visit, work, job, lane, 'train'):,}.")
         if not uses:
