@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import shortest_path
 
-from sensownik.arrays import places_in
+from sensownik.arrays import among
 from sensownik.wordmodels.lean import Lean, kernels, side_by_side
 
 seeds, sizes = st.integers(0, 1000), st.integers(1, 9)
@@ -49,10 +49,9 @@ def test_what_is_within_reach_even_around_a_cycle(seed, size, steps):
 
 
 @given(st.sets(st.integers(0, 20)), st.lists(st.integers(-1, 21)))
-def test_places_in(ordered, values):
-    ordered, values = np.array(sorted(ordered), int), np.array(values, int)
-    found, places = places_in(ordered, values)
-    assert (found.tolist(), ordered[places].tolist()) == (
-        np.isin(values, ordered).tolist(),
-        values[found].tolist(),
-    )
+def test_keys_are_found(ordered, keys):
+    ordered, keys = np.array(sorted(ordered), int), np.array(keys, int)
+    assert among(keys, ordered).tolist() == np.isin(keys, ordered).tolist()
+    pointer, places = kernels().matches(np.arange(0, len(keys), 2, np.int32), keys, ordered)
+    wanted = np.isin(keys, ordered) & (np.arange(len(keys)) % 2 == 0)
+    assert (np.diff(pointer).tolist(), ordered[places].tolist()) == (wanted.tolist(), keys[wanted].tolist())

@@ -83,11 +83,9 @@ def shares_of(values: Array, lengths: Array) -> Array:
     return values / np.bincount(owner, values)[owner]
 
 
-def places_in(ordered: Array, values: Array) -> tuple[Array, Array]:
-    """Which values are in `ordered`, and where. Unlike `np.isin`, it is quick however long that is."""
-    places = ordered.searchsorted(values)
-    found = ordered.take(places, mode="clip") == values if len(ordered) else places > 0
-    return found, places[found]
+def among(values: Array, ordered: Array) -> Array:
+    """`np.isin`, which is quick however long `ordered` is."""
+    return ordered.searchsorted(values, "right") > ordered.searchsorted(values)
 
 
 def unit_length(vectors: Array) -> Array:

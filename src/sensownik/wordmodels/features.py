@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sparse
 
-from sensownik.arrays import Array, places_in, pointers
+from sensownik.arrays import Array, pointers
 from sensownik.contexts import PARAGRAPH, REACH, Contexts
 from sensownik.document import POS_OF_UPOS
 from sensownik.text.spelling import headword
 from sensownik.wordmodels.classes import Classes, hashes
-from sensownik.wordmodels.lean import Lean, side_by_side
+from sensownik.wordmodels.lean import Lean, kernels, side_by_side
 
 PAPER_WINDOW = 20
 OFFSETS = np.arange(-REACH, REACH + 1)
@@ -22,6 +22,7 @@ _OTHER_PARAGRAPH = 0.4
 _BLOCKS = (1.0, 1.4, 1.0, 1.4, 1.0, 1.0, 1.0)  # among neighbours, classes count for more than words
 _FEW = 200  # among fewer contexts, a feature that is in one of them is kept
 _VIEWS = (1.0, 1.0, 1.4, 0.4)  # left, right, topic, and the word's own form
+_SCALE = np.float64(1 / np.linalg.norm(_VIEWS).astype(np.float32))
 
 
 class Block(NamedTuple):
@@ -142,9 +143,9 @@ class Features:
 
     def _known(self, number: int, block: Block, weighted: bool = True) -> Lean:
         keys = self.keys[number]
-        known, columns = places_in(keys, block.keys)
-        values = self.weights[number][columns] if weighted else np.ones(len(columns))
-        return block.matrix @ Lean.of(pointers(known), columns, values, max(len(keys), 1))
+        pointer, columns = kernels().matches(block.matrix.indices, block.keys, keys)
+        values = self.weights[number][columns] if weighted else np.ones(len(columns), np.float32)
+        return block.matrix @ Lean(pointer, columns, values, max(len(keys), 1))
 
     def _views(self, blocks: Sequence[Block]) -> list[Lean]:
         own = [self._known(number, block).unit_rows(_BLOCKS[number]) for number, block in enumerate(blocks)]
@@ -160,7 +161,9 @@ class Features:
             return self._known(0, blocks[0], weighted=False).scipy()
         views = zip(self._views(blocks), _VIEWS, strict=True)
         joined = side_by_side(view.unit_rows(weight) for view, weight in views)
-        return joined.scipy() / np.linalg.norm(_VIEWS).astype(np.float32)
+        matrix = joined._replace(data=joined.data * _SCALE).scipy()
+        matrix.sort_indices()
+        return matrix
 
     def of(self, extractor: Extractor, rows: Array) -> sparse.csr_array:
         return self.matrix([Block(matrix.take(rows), keys) for matrix, keys in extractor.whole(self.kind)])

@@ -42,6 +42,19 @@ def product(left: Rows, right: Rows, width: int) -> Rows:
 
 
 @njit(cache=True, nogil=True)
+def matches(used: Array, keys: Array, ordered: Array) -> tuple[Array, Array]:
+    """As ragged lists, the place in `ordered` of each key that is there and whose number is among `used`."""
+    pointer, places = np.zeros(len(keys) + 1, np.int64), np.empty(len(keys), np.int32)
+    for number in used:
+        pointer[number + 1] = 1
+    for number, key in enumerate(keys):
+        place = np.searchsorted(ordered, key) if pointer[number + 1] else len(ordered)
+        places[pointer[number]] = place
+        pointer[number + 1] = pointer[number] + (place < len(ordered) and ordered[place] == key)
+    return pointer, places[: pointer[-1]]
+
+
+@njit(cache=True, nogil=True)
 def beside(left: Rows, right: Rows, shift: int) -> Rows:
     pointer = left[0] + right[0]
     columns, values = np.empty(pointer[-1], np.int32), np.empty(pointer[-1], np.float32)

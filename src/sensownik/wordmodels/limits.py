@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sensownik.arrays import Array, places_in
+from sensownik.arrays import Array, among
 from sensownik.contexts import REACH
 from sensownik.wordmodels.classes import hashes
 from sensownik.wordmodels.features import OFFSETS, Extractor
@@ -35,8 +35,8 @@ class Limits(NamedTuple):
     def exceeded(self, extractor: Extractor, rows: Array) -> Array:
         """Whether each context has a veto near its word, or is short and at least half unfamiliar."""
         lemmas, content = _words(extractor, rows)
-        vetoed = places_in(self.vetoes, lemmas)[0] & extractor.contexts.in_sentence(rows) & _NEAR
-        words, known = content.sum(axis=1), (content & places_in(self.familiar, lemmas)[0]).sum(axis=1)
+        vetoed = among(lemmas, self.vetoes) & extractor.contexts.in_sentence(rows) & _NEAR
+        words, known = content.sum(axis=1), (content & among(lemmas, self.familiar)).sum(axis=1)
         return vetoed.any(axis=1) | ((words < self.short) & (2 * known <= words))
 
 
