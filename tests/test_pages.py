@@ -3,10 +3,12 @@
 import ast
 import gzip
 import re
+import sqlite3
 import string
 import tempfile
 import threading
 import unicodedata
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,6 +16,7 @@ from lxml import html
 
 import sensownik
 from sensownik import Context, formats
+from sensownik.progress import silent
 from sensownik.web import limits
 from sensownik.web.jobs import LONG
 from sensownik.web.wording import wording
@@ -251,6 +254,16 @@ def test_every_page_opens_with_nothing_stored(client):
     ):
         assert page(client, url).find_class("empty"), url
     assert client.get("/api/entry?lemma=zamek").json()["corpus"] is None
+
+
+def test_a_damaged_word_model_does_not_keep_the_server_from_starting(client, taught, home):
+    taught.train()
+    with closing(sqlite3.connect(home / "words.sqlite")) as db, db:
+        db.execute("UPDATE items SET arrays = x'00' WHERE kind = 'model'")
+    client.app.state.bench.warm_up(silent)
+    assert "is damaged" in client.post("/api/tag", json={"text": "Mam zamek."}).json()["error"]
+    client.post(f"/teach/forget{WORD}")
+    assert client.post("/api/tag", json={"text": "Mam zamek."}).status_code == 200
 
 
 def test_every_text_of_the_pages_is_in_polish():

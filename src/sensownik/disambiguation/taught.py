@@ -15,7 +15,7 @@ from sensownik.settings import Settings
 from sensownik.tape import Tape
 from sensownik.text import Language
 from sensownik.wordmodels.classes import Classes
-from sensownik.wordmodels.features import Extractor
+from sensownik.wordmodels.features import Extractor, Features
 from sensownik.wordmodels.model import WordModel
 from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordmodels.uses import phrase_matcher, words_of
@@ -82,7 +82,8 @@ class Taught:
         tape.add(Sentence(Document(""), [Reading("a")], [0], [1]))
         extractor = Extractor(tape.contexts([0]), self._classes, self._settings.device)
         for each in filter(None, loaded):
-            each.model(extractor, np.zeros(1, int))
+            if isinstance(each.model.features, Features):  # an encoder is loaded only when its word is met
+                each.model(extractor, np.zeros(1, int))
 
     def _revised(self, sentences: list[Sentence], wanted: range) -> Iterator[Sentence]:
         uses = [use for number in wanted for use in self._uses(number, sentences[number])]

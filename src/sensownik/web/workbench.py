@@ -93,8 +93,8 @@ class Workbench:
     def warm_up(self, progress: Progress) -> None:
         """New word forms take a third of a request's time, so a corpus's common ones are met now."""
         tagger = self.tagger(progress=progress).tagger
-        tagger.warm_up()
-        with suppress(SensownikError):  # a damaged corpus is reported by the pages that need it
+        with suppress(SensownikError):  # a damaged model or corpus is reported by the requests that need it
+            tagger.warm_up()
             for corpus in self.corpora_of(tagger.wordnet)[:1]:
                 forms = corpus.common_forms(_MET)
                 tagger.meet(", ".join(forms[first : first + 20]) for first in range(0, len(forms), 20))
