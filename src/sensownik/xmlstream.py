@@ -12,6 +12,10 @@ NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 """The characters that no XML document can hold."""
 
 
+def xml_text(text: str) -> str:
+    return NOT_XML.sub("\ufffd", text)
+
+
 def parse_events(blocks: Iterable[bytes], name: str, **options: Any) -> Iterator[tuple[str, Any]]:
     """The (event, element) pairs of lxml's pull parser. `options` are that parser's."""
     parser = etree.XMLPullParser(resolve_entities="internal", no_network=True, **options)

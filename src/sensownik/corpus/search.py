@@ -33,6 +33,11 @@ class Part(NamedTuple):
     stops: Array
     sources: Sequence[Source]
 
+    @property
+    def size(self) -> int:
+        """In tokens."""
+        return int((self.stops - self.firsts).sum())
+
     def owners(self, places: Array) -> Array:
         return np.searchsorted(self.firsts, places, "right") - 1
 

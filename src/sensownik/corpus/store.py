@@ -157,6 +157,9 @@ class Corpora:
             filter(NAME.fullmatch, (path.parent.name for path in self._root.glob(f"*/{_CATALOGUE}")))
         )
 
+    def all(self) -> list[Corpus]:
+        return [Corpus(self._root / name) for name in self.names()]
+
     def open(self, name: str | None = None) -> Corpus:
         """The named corpus, or the only one."""
         names = self.names()

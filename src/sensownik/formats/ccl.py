@@ -16,7 +16,7 @@ from sensownik.document import PIN_KEYS, Document, Given, Reading, Sentence, pin
 from sensownik.errors import SensownikError
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
-from sensownik.xmlstream import NOT_XML, parse_events
+from sensownik.xmlstream import NOT_XML, parse_events, xml_text
 
 _SENSE_KEYS = ("sense:ukb:syns_id", "sense:ukb:syns_rank", "sense:ukb:unitsstr", "sense:sumo", "sense:by")
 _LABEL = re.compile(r"sense:wsd_(.+?)(?:_([nvar]))?|wsd:synset")
@@ -227,7 +227,7 @@ def _units(wordnet: Wordnet, synset: int) -> str:
 
 
 def _add(parent: Any, tag: str, text: str, **attributes: str) -> None:
-    etree.SubElement(parent, tag, attributes).text = NOT_XML.sub("\ufffd", text)
+    etree.SubElement(parent, tag, attributes).text = xml_text(text)
 
 
 def _new_sentence(sentence: Sentence, id_: str) -> Any:
@@ -242,7 +242,7 @@ def _new_sentence(sentence: Sentence, id_: str) -> Any:
         _add(lex, "base", reading.lemma)
         _add(lex, "ctag", reading.tag)
         for key, value in extra.items():
-            _add(tok, "prop", value, key=NOT_XML.sub("\ufffd", key))
+            _add(tok, "prop", value, key=xml_text(key))
     return element
 
 

@@ -37,7 +37,7 @@ class Counted(NamedTuple):
 
 def count(parts: Iterable[Part], wordnet: Wordnet, unseen: Unseen, progress: Progress) -> Counted:
     shards, size = list(parts), len(wordnet.entry_keys)
-    tokens = sum(int((part.stops - part.firsts).sum()) for part in shards)
+    tokens = sum(part.size for part in shards)
     shards = shards[:: 1 + tokens // MAX_TOKENS]
     total = Counted(np.zeros(size, np.int64), sparse.csr_array((size, size), dtype=np.float32))
     progress("Reading the corpus", 0)

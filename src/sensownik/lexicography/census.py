@@ -70,7 +70,7 @@ def census(corpus: Corpus, tagger: Tagger, progress: Progress) -> Census:
 
 
 def _size(parts: list[Part]) -> int:
-    return sum(int((part.stops - part.firsts).sum()) for part in parts)
+    return sum(part.size for part in parts)
 
 
 def _thinned(parts: list[Part], step: float) -> Iterator[Part]:

@@ -12,7 +12,7 @@ from sensownik.lexicography.article import Article, Section
 from sensownik.tables import for_spreadsheet
 from sensownik.wordnet import describe
 from sensownik.wordnet.store import POS_NAMES
-from sensownik.xmlstream import NOT_XML
+from sensownik.xmlstream import xml_text
 
 _UNPICKED = 3  # examples of a sense for which none has been picked
 _TEI, _XML = "http://www.tei-c.org/ns/1.0", "{http://www.w3.org/XML/1998/namespace}"
@@ -102,13 +102,9 @@ def _add(parent: Any, path: str, text: str = "", **attributes: str) -> Any:
     for tag in path.split("/"):
         parent = etree.SubElement(parent, f"{{{_TEI}}}{tag}")
     for name, value in attributes.items():
-        parent.set(_XML * (name in ("id", "lang")) + name, _clean(value))
-    parent.text = _clean(text) or None
+        parent.set(_XML * (name in ("id", "lang")) + name, xml_text(value))
+    parent.text = xml_text(text) or None
     return parent
-
-
-def _clean(text: str) -> str:
-    return NOT_XML.sub("\ufffd", text)
 
 
 def as_tei(article: Article) -> bytes:
@@ -160,8 +156,8 @@ def _tei_sense(element: Any, sense: dict[str, Any], entry: dict[str, Any]) -> No
             element, "cit", type="example", subtype="picked" if example["picked"] else "automatic"
         )
         quote = _add(citation, "quote")
-        quote.text = _clean(example["left"])  # even if empty, so that no indentation gets into the sentence
-        _add(quote, "seg", example["word"], type="headword").tail = _clean(example["right"])
+        quote.text = xml_text(example["left"])  # even if empty, or the sentence would be indented
+        _add(quote, "seg", example["word"], type="headword").tail = xml_text(example["right"])
         source = _add(citation, "bibl")
         for name, value in ({"title": example["source"]} | example["metadata"]).items():
             if name in ("title", "author", "date"):

@@ -42,15 +42,15 @@ def corrections(
 def with_corrections(sentence: Sentence, decisions: dict[int, Decision], method: str) -> Sentence:
     """A copy in which the labels have decided. An outlier is left with no sense."""
     old = sentence.choices
+    by = {**(old.by or dict.fromkeys(old.positions, method)), **dict.fromkeys(decisions, BY_LABEL)}
     if not decisions:
-        return replace(sentence, choices=old._replace(by=old.by or dict.fromkeys(old.positions, method)))
+        return replace(sentence, choices=old._replace(by=by))
     rankings = dict(zip(old.positions, old.rankings(), strict=True))
     new = old.overruled({
         at: ([(own.sense, 1.0), *((other, 0.0) for other, _ in rankings[at] if other != own.sense)], None)
         for at, own in decisions.items()
         if own.sense
     })  # fmt: skip
-    by = {**(old.by or dict.fromkeys(old.positions, method)), **dict.fromkeys(decisions, BY_LABEL)}
     kept = [at not in decisions or decisions[at].sense is not None for at in new.positions]
     return replace(sentence, choices=new._replace(by=by).only(kept))
 

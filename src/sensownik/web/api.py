@@ -97,7 +97,7 @@ def senses(visit: Visiting, lemma: Lemma, pos: Pos | None = None) -> Any:
 @router.get("/corpora", response_model=list[schemas.CorpusRecord])
 def corpora(visit: Visiting) -> Any:
     """The stored corpora."""
-    stored = map(visit.bench.corpora.open, visit.bench.corpora.names())
+    stored = visit.bench.corpora.all()
     return [{"name": each.name, "language": each.language, **each.counts._asdict()} for each in stored]
 
 

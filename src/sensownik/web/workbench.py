@@ -86,8 +86,7 @@ class Workbench:
 
     def corpora_of(self, wordnet: Wordnet) -> list[Corpus]:
         """Those in its language, the last changed first."""
-        stored = map(self.corpora.open, self.corpora.names())
-        own = [corpus for corpus in stored if corpus.language == wordnet.info["language"]]
+        own = [corpus for corpus in self.corpora.all() if corpus.language == wordnet.info["language"]]
         return sorted(own, key=lambda corpus: corpus.stamp[1:], reverse=True)
 
     def warm_up(self, progress: Progress) -> None:

@@ -21,7 +21,7 @@ _LISTED = 500  # sources that the filter offers
 
 @router.get("/corpora")
 def show(visit: Visiting) -> Response:
-    corpora = list(map(visit.bench.corpora.open, visit.bench.corpora.names()))
+    corpora = visit.bench.corpora.all()
     return visit.page("corpora.html", corpora=corpora, learnt=Learnt(visit.wordnet).sources().get(CORPUS))
 
 

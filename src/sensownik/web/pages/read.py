@@ -29,6 +29,7 @@ from sensownik.web.transfers import Sending, download
 from sensownik.web.uploads import bare_name
 from sensownik.web.visit import Visit, Visiting
 from sensownik.web.workbench import Text
+from sensownik.wordnet import Sense
 from sensownik.wordnet.names import Word
 
 router = APIRouter()
@@ -89,21 +90,19 @@ class Piece(NamedTuple):
 
     text: str
     spaced: bool
-    place: str = ""
-    level: str = ""
-    decision: Decision = Decision()
+    place: str
+    sense: Sense | None
+    level: str
 
 
 def _pieces(number: int, sentence: Sentence, corrected: Mapping[int, Decision]) -> Iterator[Piece]:
     for position, token in enumerate(sentence):
-        piece = Piece(token.text, not sentence.is_joined(position), f"{number}-{position}")
+        sense, level = token.sense, ""
         if position in corrected:
-            yield piece._replace(level="yours", decision=corrected[position])
+            sense, level = corrected[position].sense, "yours"
         elif len(token.ranking) > 1 and token.confidence is not None:
             level = next(name for least, name in _LEVELS if token.confidence >= least)
-            yield piece._replace(level=level, decision=Decision(token.sense, token.confidence, token.by))
-        else:
-            yield piece._replace(decision=Decision(token.sense))
+        yield Piece(token.text, not sentence.is_joined(position), f"{number}-{position}", sense, level)
 
 
 @router.get("/read/{id_}")
