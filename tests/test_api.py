@@ -28,7 +28,8 @@ def senses(answer):
 def test_tagging_gives_what_the_library_writes(client, tagger, format):
     expected = b"".join(formats.render(tagger(TEXT).sentences, tagger.wordnet, format, ranking=True))
     answer = client.post("/api/tag", json={"text": TEXT, "format": format, "ranking": True})
-    assert (answer.content, answer.headers["content-type"]) == (expected, "text/plain; charset=utf-8")
+    kind = "application/vnd.apache.parquet" if format == "parquet" else "text/plain; charset=utf-8"
+    assert (answer.content, answer.headers["content-type"]) == (expected, kind)
 
 
 def test_options_hold_for_one_request(client):

@@ -49,7 +49,11 @@ def test_a_failure_leaves_the_old_output(tag, tmp_path):
     (tmp_path / "out.jsonl").chmod(0o600)
     result = tag("good.txt", "bad.txt", "-o", "out.jsonl")
     assert (result.returncode, (tmp_path / "out.jsonl").read_text()) == (1, "old")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.txt", "good.txt", "out.jsonl"]
+    assert "bad.txt, line 1" in result.stderr
+    assert "out.jsonl is as it was, and they are in out.incomplete.jsonl" in result.stderr
+    names = sorted(path.name for path in tmp_path.iterdir())
+    assert names == ["bad.txt", "good.txt", "out.incomplete.jsonl", "out.jsonl"]
+    assert (tmp_path / "out.incomplete.jsonl").stat().st_mode & 0o777 == 0o600
     assert tag("good.txt", "-o", "out.jsonl").returncode == 0
     assert len((tmp_path / "out.jsonl").read_bytes().splitlines()) == 9000
     assert (tmp_path / "out.jsonl").stat().st_mode & 0o777 == 0o600

@@ -70,16 +70,16 @@ def test_a_hit_points_into_its_source_and_stays_in_its_document(texts):
 
 def test_contexts_are_whole_across_row_groups_and_long_files_fill_several_shards(tmp_path, monkeypatch):
     monkeypatch.setattr(shards, "_GROUPS", {"tokens": 100, "readings": 4})
-    monkeypatch.setattr(adding, "MAX_SHARD", 5000)
+    monkeypatch.setattr(adding, "SHARD", (20_000, 20_000))
     draw = random.Random(0)
-    words = draw.choices(["kot", "pies", "dom", "las", "ryba", "woda", "zamek"], [60] * 6 + [1], k=9000)
+    words = draw.choices(["kot", "pies", "dom", "las", "ryba", "woda", "zamek"], [60] * 6 + [1], k=18_000)
     text = " ".join(f"{' '.join(words[at : at + 9])} !" for at in range(0, len(words), 9)).replace(
         "! ", "!\n\n"
     )
     (tmp_path / "long.txt").write_text(text)
-    assert add_corpus("c", tmp_path / "long.txt").tokens == 10_000
+    assert add_corpus("c", tmp_path / "long.txt").tokens == 20_000
     corpus, flat = Corpora().open("c"), text.replace("\n\n", " ")
-    assert (corpus.counts.documents, len(list(corpus.parts()))) == (1, 2)
+    assert (corpus.counts.documents, len(list(corpus.parts()))) == (1, 3)
     found = corpus.search("zamek")
     assert len(found) == words.count("zamek")
     assert all(

@@ -46,7 +46,9 @@ def test_jsonl(convert):
     assert all(TEXT[token["start"] : token["end"]] == token["text"] for token in second["tokens"])
 
 
-@pytest.mark.parametrize("format_", [name for name in formats.OUTPUT_FORMATS if name != "ukb-contexts"])
+@pytest.mark.parametrize(
+    "format_", [name for name in formats.OUTPUT_FORMATS if name not in ("ukb-contexts", "parquet")]
+)
 def test_every_format_names_the_wordnet_and_can_rank(format_, convert, tagger):
     output = convert("Król ma zamek.", format_, ranking=True)
     assert "starter" in output

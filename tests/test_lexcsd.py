@@ -162,6 +162,7 @@ def test_a_sense_of_ones_own_reaches_every_format_and_eval(zamek, prepared, tmp_
     output = {
         name: b"".join(formats.render(sentences, tagger.wordnet, name, ranking=True)).decode()
         for name in formats.OUTPUT_FORMATS
+        if name != "parquet"
     }
     token = json.loads(output["jsonl"])["tokens"][4]
     assert (token["sense"], token["synset"], token["by"]) == ("do drzwi", "own:do_drzwi", "word-model")

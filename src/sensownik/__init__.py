@@ -20,15 +20,17 @@ if TYPE_CHECKING:
         map_labels,
         open_wordnet,
         study,
+        tag,
     )
     from sensownik.contexts import Context
     from sensownik.corpus import Corpora
     from sensownik.disambiguation import Tagger
-    from sensownik.document import Sentence, TaggedText, Token
+    from sensownik.document import Sentence, Token
     from sensownik.errors import ConflictError, SensownikError, SensownikWarning
     from sensownik.formats import write
     from sensownik.labels import Labels
     from sensownik.settings import Settings
+    from sensownik.tagged import TaggedText
     from sensownik.wordnet import Catalog, Description, Sense, Wordnet, describe
 
 __all__ = [
@@ -63,6 +65,7 @@ __all__ = [
     "map_labels",
     "open_wordnet",
     "study",
+    "tag",
     "write",
 ]
 
@@ -72,6 +75,7 @@ _MODULES = (
     "settings",
     "wordnet",
     "document",
+    "tagged",
     "api",
     "labels",
     "contexts",

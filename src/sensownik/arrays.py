@@ -1,7 +1,6 @@
 """Folders of memory-mapped arrays: the form that every store and cache takes on disk."""
 
 import io
-import os
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sensownik.errors import SensownikError
+from sensownik.files import make_durable, naming
 
 Array = NDArray[Any]
 
@@ -17,10 +17,9 @@ Array = NDArray[Any]
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
     """Write each array to `folder/NAME.npy` and wait until it is on the disk."""
     for name, array in arrays.items():
-        with (folder / f"{name}.npy").open("wb") as file:
+        with naming(folder), (folder / f"{name}.npy").open("wb") as file:
             np.save(file, array, allow_pickle=False)
-            file.flush()
-            os.fsync(file.fileno())
+            make_durable(file)
 
 
 def to_bytes(arrays: Mapping[str, Array]) -> bytes:

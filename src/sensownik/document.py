@@ -1,13 +1,13 @@
 """Text on its way through: sentences in columns, and the tokens that users see."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from itertools import compress, pairwise
 from operator import itemgetter
 from types import MappingProxyType
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from sensownik.arrays import Array, pointers, ragged_positions
 from sensownik.wordnet import Sense
 
 POS_OF_UPOS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
-
+TOKEN = 6
+"""About how many characters of text a token stands for."""
 
 Ranking = list[tuple[Sense, float]]
 Span = tuple[int, ...] | None
@@ -169,6 +170,19 @@ class Document:
     """For text that has no tokens yet: by character offset, in order."""
     only_given: bool = False
     """No other token is to get a sense."""
+    metadata: Mapping[str, str] = field(default_factory=dict)
+    """The other cells of its row, if it is from a table."""
+
+
+@dataclass
+class Cursor:
+    """Where a reader of tagged text stands. With one, it can go on from the middle of a file."""
+
+    document: Document | None = None
+    offset: int = 0
+    """Where the next sentence starts."""
+    documents: int = 0
+    """Those that the file has opened so far."""
 
 
 class Original(Protocol):
@@ -261,11 +275,34 @@ def anchor(sentence: Sentence) -> Sentence:
     return sentence
 
 
+def in_batches(sentences: Iterable[Sentence], tokens: int = 5000) -> Iterator[list[Sentence]]:
+    batch: list[Sentence] = []
+    size = 0
+    for sentence in sentences:
+        batch.append(sentence)
+        size += 1 + len(sentence)
+        if size >= tokens:
+            yield batch
+            batch, size = [], 0
+    yield batch
+
+
+class Excerpt(NamedTuple):
+    """The sentences that are wanted of some text. The rest only helps to tell where those end."""
+
+    offset: int = 0
+    """Where the text starts in its document. `first` and `stop` count from the document's start too."""
+    first: int = 0
+    stop: int = sys.maxsize
+    opens_paragraph: bool = True
+
+
 class RawText(NamedTuple):
     """A document that has yet to be split and analysed, in pieces of any size."""
 
     document: Document
     pieces: Iterable[str]
+    excerpt: Excerpt = Excerpt()
 
 
 def spaced(left: str, right: str) -> tuple[str, str]:
@@ -278,22 +315,3 @@ def around(name: str, left: str, target: str, right: str, word: Given) -> RawTex
     """A document with one target."""
     left, right = spaced(left, right)
     return RawText(Document(name, [(len(left), word)], only_given=True), [left + target.strip() + right])
-
-
-@dataclass
-class TaggedText(Sequence[Token]):
-    """What a tagger makes of a string: the sequence of its tokens."""
-
-    text: str
-    wordnet: str
-    sentences: list[Sentence] = field(repr=False)
-
-    @cached_property
-    def _tokens(self) -> list[Token]:
-        return [token for sentence in self.sentences for token in sentence]
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._tokens[index]
-
-    def __len__(self) -> int:
-        return len(self._tokens)

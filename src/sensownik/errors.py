@@ -20,6 +20,12 @@ class SensownikWarning(UserWarning):
     """Part of the input was of no use, and the rest was done."""
 
 
+def missing_extra(what: str, extra: str, error: ImportError) -> SensownikError:
+    return SensownikError(
+        f"{what} needs the extra {extra} ({error}). In Sensownik's folder, run: pip install '.[{extra}]'"
+    )
+
+
 def explained(error: SensownikError | OSError) -> str:
     if isinstance(error, SensownikError):
         return str(error)

@@ -4,6 +4,7 @@ import bz2
 import codecs
 import gzip
 import hashlib
+import io
 import lzma
 import os
 import re
@@ -18,12 +19,14 @@ from pathlib import Path
 from typing import IO, cast
 
 from sensownik.errors import SensownikError
+from sensownik.misreading import misread_letter
 
 File = str | os.PathLike[str]
 Files = File | Iterable[File]
 
 BLOCK = 1 << 16
 MAX_LINE = 10_000_000  # characters
+MAX_WHOLE = 500_000_000  # bytes, unpacked, of a file whose content is all held in memory
 LINE_END = re.compile(r"\r*\n|\r+")
 COMPRESSORS = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 
@@ -64,6 +67,19 @@ def read_blocks(stream: IO[bytes], name: str) -> Iterator[bytes]:
         ) from error
 
 
+def limited(blocks: Iterable[bytes], name: str, remedy: str, limit: int | None = None) -> Iterator[bytes]:
+    size, limit = 0, limit or MAX_WHOLE
+    for block in blocks:
+        size += len(block)
+        if size > limit:
+            raise past_limit(name, limit, remedy)
+        yield block
+
+
+def past_limit(name: str, limit: int, remedy: str) -> SensownikError:
+    return SensownikError(f"{name}: unpacked, it is past the limit of {limit // 10**6:,} MB. {remedy}")
+
+
 def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: str = "") -> Iterator[str]:
     """`blocks` as text, with line ends as they are and without a leading byte order mark."""
     remedy = remedy or "Save it as UTF-8."
@@ -73,6 +89,12 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: 
             if "\0" in text:
                 line += text.count("\n", 0, text.index("\0"))
                 raise SensownikError(f"{name}, line {line}: a NUL byte, so it is binary or UTF-16. {remedy}")
+            if misread := misread_letter(text, encoding):
+                line += text.count("\n", 0, misread.start)
+                raise SensownikError(
+                    f"{name}, line {line}: this is not {encoding} text. "
+                    f"It looks like {misread.encoding}. {remedy}"
+                )
             line += text.count("\n")
             yield text if number else text.removeprefix("\ufeff")
     except UnicodeError as error:
@@ -81,9 +103,9 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: 
         raise SensownikError(f"{name}, line {line}: this is not {encoding} text. {remedy}") from error
 
 
-def lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
-    """The lines of what `decode` gives, numbered from 1, and last an empty one."""
-    rest, number = "", 1
+def lines(pieces: Iterable[str], name: str, number: int = 1) -> Iterator[tuple[int, str]]:
+    """The lines of what `decode` gives, counted from `number`, and last an empty one."""
+    rest = ""
     for piece in chain(pieces, ["\n\n"]):
         text = rest + piece
         whole = text.rstrip("\r")  # the next piece may begin with the \n of this line end
@@ -99,9 +121,9 @@ def lines(pieces: Iterable[str], name: str) -> Iterator[tuple[int, str]]:
             )
 
 
-def file_blocks(path: Path) -> Iterator[bytes]:
+def file_blocks(path: Path, limit: int | None = None) -> Iterator[bytes]:
     with path.open("rb") as stream:
-        yield from read_blocks(stream, str(path))
+        yield from limited(read_blocks(stream, str(path)), str(path), "Split it into several.", limit)
 
 
 def file_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -118,20 +140,42 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
     target = path.resolve()
     draft = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.part")
     try:
-        with draft.open("xb", BLOCK) as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            with _compressing(file, path.suffix.lower()) as stream:
-                yield stream
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(draft)):  # a full disk names no file
-            error.filename = str(path)
-        raise
+        with naming(path, draft):
+            with draft.open("xb", BLOCK) as file:
+                if target.exists():
+                    shutil.copymode(target, draft)
+                with _compressing(file, path.suffix.lower()) as stream:
+                    yield stream
+                make_durable(file)
+            draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def naming(path: Path, draft: Path | None = None) -> Iterator[None]:
+    """An error that names no file, as that of a full disk, or names `draft`, comes to name `path`."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename in (None, str(draft)):
+            error.filename = str(path)
+        raise
+
+
+def make_durable(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
+
+
+def compressed(content: bytes, suffix: str) -> bytes:
+    """As `suffix` says. Compressed pieces that are laid end to end read as one."""
+    if suffix not in COMPRESSORS:
+        return content
+    file = io.BytesIO()
+    with _compressing(file, suffix) as stream:
+        stream.write(content)
+    return file.getvalue()
 
 
 @contextmanager

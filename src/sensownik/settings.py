@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sensownik.errors import SensownikError
-from sensownik.files import decode
+from sensownik.files import decode, file_blocks
 
 VARIANTS = ("w2w", "ppr", "static")
 BLENDS = ("blend", "neural")
@@ -236,7 +236,7 @@ def _check_names(chosen: Mapping[str, Any]) -> None:
 
 
 def _read_file(path: Path) -> dict[str, Any]:
-    text = "".join(decode([path.read_bytes()], str(path)))
+    text = "".join(decode(file_blocks(path), str(path)))
     try:
         table = {name.lower().replace("-", "_"): value for name, value in tomllib.loads(text).items()}
         _check_names(table)

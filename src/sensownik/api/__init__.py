@@ -3,7 +3,7 @@
 from sensownik.api.labels import export_labels, import_labels, map_labels, read_labels
 from sensownik.api.learning import add_vectors, fit, forget, learn
 from sensownik.api.lexcsd import add_corpus, entry, experiment, study
-from sensownik.api.tagging import FIRST_WORDNET, add_wordnet, evaluate, load, open_wordnet
+from sensownik.api.tagging import FIRST_WORDNET, add_wordnet, evaluate, load, open_wordnet, tag
 
 __all__ = [
     "FIRST_WORDNET",
@@ -23,4 +23,5 @@ __all__ = [
     "open_wordnet",
     "read_labels",
     "study",
+    "tag",
 ]

@@ -9,7 +9,7 @@ from sensownik.contexts import Context
 from sensownik.corpus import Corpora
 from sensownik.errors import SensownikError
 from sensownik.files import File, plain_name, replacing
-from sensownik.formats.inputs import check_options, display_name
+from sensownik.formats.inputs import check_encoding, display_name
 from sensownik.home import Home
 from sensownik.induction.options import MAX_CONTEXTS
 from sensownik.labels import Label, Labels, Verdict, exchange, mapping
@@ -44,7 +44,7 @@ def read_labels(
     home: Home = None,
 ) -> list[Label]:
     """The labels of a table. Those that come without their text get it from `corpus`."""
-    check_options(None, encoding)
+    check_encoding(encoding)
     opened = open_wordnet(wordnet, home=home)
 
     @cache

@@ -1,6 +1,7 @@
 """Corpora, the work on a word and its entry, and the LexCSD paper's experiments."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,10 +10,14 @@ from sensownik.api.tagging import load, open_wordnet
 from sensownik.corpus import Corpora
 from sensownik.errors import SensownikError
 from sensownik.files import File, Files, as_paths
+from sensownik.formats import ReadOptions
+from sensownik.formats.rows import Columns
 from sensownik.home import Home
 from sensownik.induction.options import in_range
 from sensownik.labels import Labels
 from sensownik.progress import Progress, silent
+from sensownik.wordnet import Catalog
+from sensownik.workers import Pool
 
 if TYPE_CHECKING:
     from sensownik.contexts import Contexts
@@ -30,7 +35,10 @@ def add_corpus(
     metadata_file: File | None = None,
     input_format: str | None = None,
     encoding: str = "utf-8",
+    text_column: str | None = None,
+    id_column: str | None = None,
     workers: int | None = None,
+    scheduler: str | None = None,
     home: Home = None,
     progress: Progress = silent,
 ) -> "Added":
@@ -41,16 +49,17 @@ def add_corpus(
     from sensownik.corpus.adding import add_files
     from sensownik.induction.bisection import warm_up
 
-    with Corpora(home).changing(name) as corpus:
+    options = ReadOptions(input_format, encoding, columns=Columns(text_column, id_column, fields=True))
+    with Corpora(home).changing(name) as corpus, closing(Pool(workers, scheduler)) as pool:
         added = add_files(
             corpus,
             as_paths(paths),
             open_wordnet(wordnet, home=home, progress=progress),
+            Catalog(home),
+            options,
             metadata=metadata or {},
             metadata_file=Path(metadata_file) if metadata_file else None,
-            input_format=input_format,
-            encoding=encoding,
-            workers=workers,
+            pool=pool,
             progress=progress,
         )
     warm_up()

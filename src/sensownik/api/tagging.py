@@ -5,9 +5,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sensownik.batch.plan import Plan, make_plan
 from sensownik.errors import SensownikError
 from sensownik.files import File, Files, as_paths
-from sensownik.home import Home
+from sensownik.formats import ReadOptions, find_inputs
+from sensownik.formats.outputs import require_explainable
+from sensownik.formats.rows import Columns
+from sensownik.home import Home, home_folder
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings, make_settings
 from sensownik.wordmodels.store import MODEL, WordStore
@@ -16,6 +20,7 @@ from sensownik.wordnet.learnt import Learnt
 from sensownik.wordnet.names import SenseName
 
 if TYPE_CHECKING:
+    from sensownik.batch.run import Tagged
     from sensownik.disambiguation import Tagger
     from sensownik.evaluation import Report
 
@@ -38,6 +43,60 @@ def load(
     chosen = make_settings(**settings)
     models = None if chosen.word_models is False else WordStore(home)
     return Tagger(open_wordnet(wordnet, home=home, progress=progress), chosen, progress, models)
+
+
+def tag(
+    *paths: File,
+    output: File,
+    format: str | None = None,
+    ranking: bool = False,
+    wordnet: str | None = None,
+    input_format: str | None = None,
+    encoding: str = "utf-8",
+    text_column: str | None = None,
+    id_column: str | None = None,
+    pin_labels: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    home: Home = None,
+    progress: Progress = silent,
+    **settings: Any,
+) -> "Tagged":
+    """Tag files and folders into `output`, on every core or on a Dask cluster. See docs/scale.md.
+
+    A file that cannot be read is reported in the result's `failed`, and the others are done.
+    After an interruption, the same call goes on from where it was.
+    """
+    from sensownik.batch.run import run_plan
+
+    if not paths:
+        raise SensownikError("There is nothing to tag. Name files or folders.")
+    options = ReadOptions(input_format, encoding, pin_labels, Columns(text_column, id_column))
+    plan, passed_over = planned(paths, output, format, settings, "For a string, use load()(text).")
+    tagger = load(wordnet, home=home, progress=progress, **settings)
+    result = run_plan(
+        plan,
+        tagger,
+        home_folder(home),
+        options,
+        ranking=ranking,
+        workers=workers,
+        scheduler=scheduler,
+        progress=progress,
+    )
+    result.passed_over = passed_over
+    return result
+
+
+def planned(
+    paths: Iterable[File], output: File | None, format: str | None, settings: dict[str, Any], *remedy: str
+) -> tuple[Plan, list[Path]]:
+    """The plan, and the files passed over. It refuses what it can before a tagger is loaded."""
+    files, passed_over = find_inputs(paths, *remedy)
+    plan = make_plan(files, output, format)
+    if make_settings(**settings).explain:
+        require_explainable([plan.format])
+    return plan, passed_over
 
 
 def open_wordnet(name: str | None = None, *, home: Home = None, progress: Progress = silent) -> Wordnet:

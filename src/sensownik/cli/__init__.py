@@ -26,7 +26,7 @@ from sensownik.cli.terminal import say
 from sensownik.errors import SensownikError, explained
 from sensownik.memo import LAZY_COLLECTOR
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(tag.tag)
 app.command("eval")(evaluate.evaluate)
 app.command()(senses.senses)

@@ -8,10 +8,15 @@ import orjson
 import typer
 
 from sensownik.api import add_corpus
+from sensownik.cli.completion import corpora
 from sensownik.cli.terminal import (
     EncodingOption,
+    IdColumnOption,
     InputFormatOption,
+    SchedulerOption,
+    TextColumnOption,
     WordnetOption,
+    WorkersOption,
     counted,
     say,
     show,
@@ -48,8 +53,10 @@ def _summary(corpus: Corpus) -> str:
 
 @app.command()
 def add(
-    name: Annotated[str, typer.Argument(help="A new corpus, or one to add to.")],
-    paths: Annotated[list[str], typer.Argument(metavar="FILE|DIR...", help="Raw text, CCL or CoNLL-U.")],
+    name: Annotated[str, typer.Argument(help="A new corpus, or one to add to.", autocompletion=corpora)],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="FILE|DIR...", help="Raw text, CCL, CoNLL-U, JSONL or Parquet.")
+    ],
     genre: Annotated[str | None, typer.Option(help="The genre of all these files.")] = None,
     date: Annotated[str | None, typer.Option(help="Their date: 1992-01-24, 1992-01 or 1992.")] = None,
     meta: Annotated[
@@ -61,7 +68,10 @@ def add(
     wordnet: WordnetOption = None,
     input_format: InputFormatOption = None,
     encoding: EncodingOption = "utf-8",
-    workers: Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, every core.")] = None,
+    text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
 ) -> None:
     """Analyse files and store them. After an interruption, the same command goes on from where it was."""
     fields = {key: values[-1] for key, values in pairs("--meta", meta).items()}
@@ -74,7 +84,10 @@ def add(
             metadata_file=metadata,
             input_format=input_format,
             encoding=encoding,
+            text_column=text_column,
+            id_column=id_column,
             workers=workers,
+            scheduler=scheduler,
             progress=progress,
         )
     if added.passed_over:
@@ -92,8 +105,8 @@ def add(
 @app.command("list")
 def list_() -> None:
     """List the corpora, with the commonest values of their fields."""
-    corpora = Corpora()
-    for corpus in map(corpora.open, corpora.names()):
+    stored = Corpora().all()
+    for corpus in stored:
         try:
             show(f"{corpus.name}  {_summary(corpus)}")
             sources = corpus.sources()
@@ -109,13 +122,13 @@ def list_() -> None:
                 if many and key == "date"
                 else f"  {key}: {common}{', …' * many}"
             )
-    if not corpora.names():
+    if not stored:
         say("There is no corpus. Add one with: sensownik corpus add NAME FILE...")
 
 
 @app.command()
 def search(
-    name: Annotated[str, typer.Argument(help="The corpus.")],
+    name: Annotated[str, typer.Argument(help="The corpus.", autocompletion=corpora)],
     query: Annotated[list[str], typer.Argument(help="A lemma, a form or a phrase.")],
     by: Annotated[str | None, typer.Option(metavar="lemma|form", help="By default, either matches.")] = None,
     source: SourceOption = None,
@@ -155,7 +168,7 @@ def _json_line(context: Context) -> bytes:
 
 
 @app.command()
-def remove(name: str) -> None:
+def remove(name: Annotated[str, typer.Argument(autocompletion=corpora)]) -> None:
     """Delete a corpus. Its source files, and all labels and word models, stay."""
     Corpora().remove(name)
     show(f"Removed {name}.")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sensownik import api
+from sensownik.cli.completion import corpora
 from sensownik.cli.corpus import SourceOption, WhereOption
 from sensownik.cli.terminal import PosOption, WordnetOption, counted, say, show, showing_progress, typed
 from sensownik.corpus.metadata import pairs
@@ -69,7 +70,9 @@ def _listing(clusters: Sequence["Cluster"], wordnet: Wordnet) -> list[str]:
 
 def induce(
     lemmas: Lemmas,
-    corpus: Annotated[str | None, typer.Option(metavar="NAME", help="By default, the only one.")] = None,
+    corpus: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default, the only one.", autocompletion=corpora)
+    ] = None,
     wordnet: WordnetOption = None,
     pos: PosOption = None,
     preset: Annotated[

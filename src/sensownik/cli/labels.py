@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from sensownik import api
+from sensownik.cli.completion import corpora
 from sensownik.cli.label import advise_mapping, show_senses
 from sensownik.cli.terminal import AuthorOption, WordnetOption, ask, counted, say, show, show_context, typed
 from sensownik.corpus.metadata import pairs
@@ -25,7 +26,10 @@ app = typer.Typer(no_args_is_help=True, help="List, undo, exchange, compare and 
 Lemmas = Annotated[list[str] | None, typer.Argument(metavar="[LEMMA]...", help="By default, all words.")]
 ByOption = Annotated[str | None, typer.Option("--by", metavar="AUTHOR", help="Only this author's labels.")]
 CorpusOption = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The corpus that has the text of a file's labels.")
+    str | None,
+    typer.Option(
+        metavar="NAME", help="The corpus that has the text of a file's labels.", autocompletion=corpora
+    ),
 ]
 _SIDE = 35
 

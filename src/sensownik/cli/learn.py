@@ -5,6 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from sensownik import api
+from sensownik.cli.completion import corpora
 from sensownik.cli.corpus import SourceOption, WhereOption
 from sensownik.cli.evaluate import GoldEncodingOption, KeysOption, SenseMapOption
 from sensownik.cli.induce import ExcludeOption
@@ -16,7 +17,9 @@ from sensownik.settings import make_settings
 
 
 def learn(
-    corpus: Annotated[str | None, typer.Argument(help="A stored corpus. By default, the only one.")] = None,
+    corpus: Annotated[
+        str | None, typer.Argument(help="A stored corpus. By default, the only one.", autocompletion=corpora)
+    ] = None,
     wordnet: WordnetOption = None,
     source: SourceOption = None,
     where: WhereOption = None,

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
+from sensownik.cli.completion import among
 from sensownik.errors import SensownikError
 from sensownik.settings import DEFAULTS, PRESETS, SPECS, Spec
 
@@ -51,6 +52,7 @@ def _parameter(name: str) -> inspect.Parameter:
         help=spec.help + (f" One of {', '.join(spec.choices)}." if spec.choices else "") + shown,
         metavar=_METAVARS.get(spec.kind),
         show_default=False,
+        autocompletion=among(spec.choices) if spec.choices else None,
         rich_help_panel=spec.group,
     )
     kind: Any = _TYPES.get(spec.kind, spec.kind)

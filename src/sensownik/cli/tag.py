@@ -1,33 +1,37 @@
 """`sensownik tag`."""
 
-import os
 import sys
-from collections.abc import Iterator
-from contextlib import suppress
-from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any
 
 import typer
 
 from sensownik import formats
 from sensownik.api import load
+from sensownik.api.tagging import planned
+from sensownik.batch.plan import Plan
+from sensownik.cli.completion import among
 from sensownik.cli.options import with_settings
 from sensownik.cli.terminal import (
     EncodingOption,
+    IdColumnOption,
     InputFormatOption,
+    SchedulerOption,
+    TextColumnOption,
     WordnetOption,
+    WorkersOption,
+    counted,
     say,
     show_notice,
     showing_progress,
 )
-from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
-from sensownik.files import plain_name
-from sensownik.formats import OUTPUT_FORMATS, InputFile
-from sensownik.formats.inputs import STANDARD_INPUT, check_options
-from sensownik.formats.outputs import format_of, require_explainable
-from sensownik.progress import Progress, silent
-from sensownik.settings import make_settings
+from sensownik.formats import OUTPUT_FORMATS, ReadOptions
+from sensownik.formats.inputs import STANDARD_INPUT
+from sensownik.formats.rows import Columns
+from sensownik.home import home_folder
+from sensownik.progress import silent
+from sensownik.tagged import TaggedText
+from sensownik.wordnet import Wordnet
 
 
 @with_settings
@@ -36,7 +40,7 @@ def tag(
         list[str] | None,
         typer.Argument(
             metavar="[FILE|DIR|-]...",
-            help="Raw text, CCL, CoNLL-U or UKB contexts. By default, standard input.",
+            help="Raw text, CCL, CoNLL-U, JSONL, Parquet or UKB contexts. By default, standard input.",
         ),
     ] = None,
     text: Annotated[str | None, typer.Option("--text", "-t", help="Tag this text.")] = None,
@@ -52,6 +56,7 @@ def tag(
             "-f",
             metavar="NAME",
             help=f"{', '.join(OUTPUT_FORMATS)}. By default, as -o's suffix says.",
+            autocompletion=among(OUTPUT_FORMATS),
         ),
     ] = None,
     ranking: Annotated[
@@ -59,90 +64,72 @@ def tag(
     ] = False,
     input_format: InputFormatOption = None,
     encoding: EncodingOption = "utf-8",
+    text_column: TextColumnOption = None,
+    id_column: IdColumnOption = None,
     pin_labels: Annotated[
         bool, typer.Option("--pin-labels", help="Keep the senses that a gold CCL corpus gives.")
     ] = False,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
     *,
     chosen: dict[str, Any],
 ) -> None:
-    """Give each word of a text its sense."""
+    """Give each word of a text its sense. After an interruption, the same command resumes."""
     if text is not None and paths:
         raise SensownikError("Give either files or --text. Put a text of several words in quotes.")
     if text is None and not paths and sys.stdin.isatty():
         raise SensownikError('There is nothing to tag. Name a file, or pass --text "Mam zamek w kurtce."')
     if text is not None and text.encode(errors="ignore").decode() != text:
         raise SensownikError("--text is not UTF-8. Set the terminal to UTF-8, or put the text in a file.")
-    check_options(input_format, encoding)
-    if format_ is not None:
-        format_ = formats.check_format(format_)
-    files, skipped = formats.find_inputs(paths or [STANDARD_INPUT]) if text is None else ([], [])
-    jobs = _plan(files, output, format_)
-    written = {format_ or (format_of(target) if target else "table") for target in jobs}
-    if make_settings(**chosen).explain:
-        require_explainable(written)
+    options = ReadOptions(input_format, encoding, pin_labels, Columns(text_column, id_column))
+    plan, skipped = planned((paths or [STANDARD_INPUT]) if text is None else [], output, format_, chosen)
+    printed = plan.targets[0].path is None
+    if printed and plan.format == "parquet" and sys.stdout.isatty():
+        raise SensownikError("Parquet is not for a terminal. Name a file with -o.")
     with showing_progress() as progress:
         tagger = load(wordnet, progress=progress, **chosen)
     show_notice(tagger.wordnet)
+    if text is not None:
+        _write(tagger(text), tagger.wordnet, plan, ranking)
+        return
     if skipped:
         say(f"Passed over {len(skipped):,} file(s), such as {skipped[0]}. Name them to tag them.")
 
-    def items(inputs: list[InputFile], progress: Progress) -> Iterator[RawText | Sentence]:
-        if text is not None:
-            yield RawText(Document("text"), [text])
-        for file in inputs:
-            progress("Tagging", places[file] / len(files) if len(files) > 1 else None)
-            yield from formats.read(file.path, input_format, encoding, pin_labels)
+    from sensownik.batch.run import run_plan  # it loads Numba, which other commands can do without
 
-    places = {file: place for place, file in enumerate(files)}
     with showing_progress() as progress:
-        for target, inputs in jobs.items():
-            sentences = tagger.tag(items(inputs, progress if target and sys.stderr.isatty() else silent))
-            if target is None:
-                sys.stdout.buffer.writelines(
-                    formats.render(sentences, tagger.wordnet, format_ or "table", ranking=ranking)
-                )
-                sys.stdout.flush()
-            else:
-                target.parent.mkdir(parents=True, exist_ok=True)
-                formats.write(sentences, tagger.wordnet, target, format_, ranking=ranking)
+        result = run_plan(
+            plan,
+            tagger,
+            home_folder(None),
+            options,
+            ranking=ranking,
+            workers=workers,
+            scheduler=scheduler,
+            progress=silent if printed and not _is_file(sys.stdout) else progress,
+        )
+    if result.failed and len(plan.files) == 1:
+        raise SensownikError(result.failed[0])
+    for message in result.failed:
+        say(f"Error: {message}")
+    if result.failed:
+        moved = set(result.outputs) - {target.path for target in plan.targets}
+        kept = "".join(f" {plan.targets[0].path} is as it was, and they are in {path}." for path in moved)
+        raise SensownikError(
+            f"{counted(len(result.failed), 'file')} could not be read. {result.done:,} of "
+            f"{len(plan.files):,} were tagged.{kept}"
+        )
 
 
-def _plan(
-    files: list[InputFile], output: str | None, format_: str | None
-) -> dict[Path | None, list[InputFile]]:
-    """The inputs of each output. None is standard output."""
-    jobs: dict[Path | None, list[InputFile]] = {}
-    if output is None or output == "-":
-        jobs[None] = files
-    elif Path(output).is_dir() or output.endswith(("/", os.sep)):
-        suffix = OUTPUT_FORMATS[format_ or "table"].suffixes[0]
-        if not files:
-            jobs[Path(output, "text" + suffix)] = []
-        for file in files:
-            target = Path(output, plain_name(file.relative).with_suffix(suffix))
-            if target in jobs:
-                raise SensownikError(
-                    f"{jobs[target][0].path} and {file.path} would both be written to {target}. "
-                    "Rename one, or write to a single file."
-                )
-            jobs[target] = [file]
+def _is_file(stream: IO[str]) -> bool:
+    """A bar would get in the way of a terminal's output, or of a pager's."""
+    return stream.seekable() and not stream.isatty()
+
+
+def _write(tagged: TaggedText, wordnet: Wordnet, plan: Plan, ranking: bool) -> None:
+    if path := plan.targets[0].path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        formats.write(tagged.sentences, wordnet, path, plan.format, ranking=ranking)
     else:
-        jobs[Path(output)] = files
-
-    sources = {_identity(0 if file.path == STANDARD_INPUT else Path(file.path)): file.path for file in files}
-    for destination in jobs:
-        if (identity := _identity(destination or 1)) and identity in sources:
-            raise SensownikError(
-                f"{destination or 'Standard output'} is also the input {sources[identity]}, "
-                "which would be lost. Write to another place."
-            )
-    return jobs
-
-
-def _identity(file: Path | int) -> tuple[int, int] | None:
-    """What two names of one ordinary file share, whatever links lead to it."""
-    with suppress(OSError):
-        if os.path.isfile(file):  # noqa: PTH113 - it may be a descriptor
-            status = os.stat(file)  # noqa: PTH116
-            return status.st_dev, status.st_ino
-    return None
+        sys.stdout.buffer.writelines(formats.render(tagged.sentences, wordnet, plan.format, ranking=ranking))
+        sys.stdout.flush()

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from sensownik.cli.completion import among, wordnets
 from sensownik.contexts import Context
 from sensownik.errors import SensownikError
 from sensownik.formats import INPUT_FORMATS
@@ -22,7 +23,13 @@ _PATIENCE = 0.7  # seconds before a job shows progress
 
 WordnetOption = Annotated[
     str | None,
-    typer.Option("--wordnet", "-w", metavar="NAME", help="An installed wordnet other than the default."),
+    typer.Option(
+        "--wordnet",
+        "-w",
+        metavar="NAME",
+        help="An installed wordnet other than the default.",
+        autocompletion=wordnets,
+    ),
 ]
 PosOption = Annotated[str | None, typer.Option(metavar="n|v|a|r", help="The part of speech.")]
 AuthorOption = Annotated[
@@ -30,10 +37,30 @@ AuthorOption = Annotated[
 ]
 InputFormatOption = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says."),
+    typer.Option(
+        metavar="NAME",
+        help=f"{', '.join(INPUT_FORMATS)}. By default, as the content says.",
+        autocompletion=among(INPUT_FORMATS),
+    ),
 ]
 ForgetOption = Annotated[bool, typer.Option("--forget", help="Delete what this command stored before.")]
-EncodingOption = Annotated[str, typer.Option(help="The encoding of raw text and CoNLL-U.")]
+EncodingOption = Annotated[
+    str,
+    typer.Option(
+        help="The encoding of text files. XML declares its own.",
+        autocompletion=among(["utf-8", "cp1250", "iso-8859-2", "utf-16"]),
+    ),
+]
+TextColumnOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The text of JSONL or Parquet rows. By default, text.")
+]
+IdColumnOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="What names a row. By default id, or else its number.")
+]
+WorkersOption = Annotated[int | None, typer.Option(min=1, metavar="N", help="By default, every core.")]
+SchedulerOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster. It may be a scheduler file.")
+]
 
 
 def say(message: str) -> None:
@@ -85,7 +112,7 @@ def show_notice(wordnet: Wordnet) -> None:
 
 @contextmanager
 def showing_progress(at_once: bool = False) -> Iterator[Progress]:
-    """A bar on a terminal, and one line a step elsewhere. A quick job shows nothing, unless `at_once`."""
+    """A bar on a terminal, unless the job is quick. With `at_once`, always, and elsewhere one line a step."""
     begin = time.monotonic() + (0 if at_once else _PATIENCE)
     current, draw = "", None
 
@@ -96,7 +123,7 @@ def showing_progress(at_once: bool = False) -> Iterator[Progress]:
         if sys.stderr.isatty():
             draw = draw or stack.enter_context(_bar())
             draw(step, done)
-        elif step != current:
+        elif at_once and step != current:
             say(f"{step}...")
         current = step
 

@@ -7,6 +7,7 @@ import typer
 
 from sensownik import api
 from sensownik.api import FIRST_WORDNET, add_wordnet, open_wordnet
+from sensownik.cli.completion import wordnets
 from sensownik.cli.label import advise_mapping
 from sensownik.cli.terminal import ForgetOption, say, showing_progress
 from sensownik.errors import SensownikError
@@ -15,7 +16,10 @@ from sensownik.wordnet import Catalog, Wordnet
 from sensownik.wordnet.learnt import VECTORS, Learnt, in_words
 
 app = typer.Typer(no_args_is_help=True, help="Add, list, choose and remove wordnets.")
-NameArgument = Annotated[str | None, typer.Argument(help="By default, the default wordnet.")]
+NameArgument = Annotated[
+    str | None, typer.Argument(help="By default, the default wordnet.", autocompletion=wordnets)
+]
+InstalledArgument = Annotated[str, typer.Argument(autocompletion=wordnets)]
 
 
 def _summary(wordnet: Wordnet) -> str:
@@ -142,7 +146,7 @@ def relations(name: NameArgument = None) -> None:
 
 
 @app.command()
-def use(name: str) -> None:
+def use(name: InstalledArgument) -> None:
     """Make a wordnet the default."""
     with showing_progress() as progress:
         wordnet = open_wordnet(name, progress=progress)
@@ -152,7 +156,7 @@ def use(name: str) -> None:
 
 
 @app.command()
-def remove(name: str) -> None:
+def remove(name: InstalledArgument) -> None:
     """Delete a compiled wordnet and its indexes. Its source file stays."""
     catalog = Catalog()
     was_default = name == catalog.default()

@@ -1,31 +1,34 @@
-"""Analyses files into shards on every core. Each batch of files is committed whole, so a run can resume."""
+"""Adds files to a corpus through the map over shards. A file is committed whole, and a run can resume."""
 
 import codecs
+import hashlib
 import json
 import os
-import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import quote
 
 from sensownik import formats
-from sensownik.corpus.metadata import checked, own_metadata, read_table
-from sensownik.corpus.shards import write_shard
+from sensownik.corpus.analysing import Analysed, Stretch, analyse, language_of
+from sensownik.corpus.metadata import checked, read_table
+from sensownik.corpus.pending import Pending, Row
 from sensownik.corpus.store import Corpus
-from sensownik.document import Sentence
 from sensownik.errors import SensownikError
-from sensownik.files import COMPRESSORS, sha256_of
-from sensownik.formats.inputs import STANDARD_INPUT, check_options, display_name
+from sensownik.files import COMPRESSORS, replacing, sha256_of
+from sensownik.formats.inputs import STANDARD_INPUT, ReadOptions, display_name
 from sensownik.progress import Progress
-from sensownik.tape import Tape
-from sensownik.text import Language, language_for
-from sensownik.wordnet import Wordnet
-from sensownik.workers import in_parallel, worker_count
+from sensownik.sharding.mapping import ShardMap
+from sensownik.sharding.parts import Cutting, Part
+from sensownik.wordnet import Catalog, Wordnet
+from sensownik.workers import Pool
 
-MAX_SHARD = 4_000_000  # tokens
-_BATCH = (500_000, 6_000_000)  # the least and the most bytes of text that a worker takes at once
+SHARD = (500_000, 6_000_000)
+"""The least and the most characters. A search opens every shard, so a large corpus has large ones."""
+_SHARDS = 32  # that the files of one run are to make, so that many cores have work
 _PACKING = 3  # about how much compressed text grows
 
 
@@ -49,55 +52,70 @@ class _File(NamedTuple):
     metadata: dict[str, str]
 
 
-class _Document(NamedTuple):
-    file: int
-    name: str
-    metadata: str
-    shard: str
-    first: int
-    stop: int
-
-
-class Reader(NamedTuple):
-    """How files are read. It travels to the workers."""
-
-    wordnet: tuple[Path, str]
-    input_format: str | None
-    encoding: str
-
-
 def add_files(
     corpus: Corpus,
     paths: Sequence[Path],
     wordnet: Wordnet,
+    catalog: Catalog,
+    options: ReadOptions,
     *,
     metadata: Mapping[str, object],
     metadata_file: Path | None,
-    input_format: str | None,
-    encoding: str,
-    workers: int | None,
+    pool: Pool,
     progress: Progress,
 ) -> Added:
-    check_options(input_format, encoding)
-    language = wordnet.info["language"]
     corpus.require_language(wordnet)
-    workers = worker_count(workers)
-    added, reader = Added(), Reader((wordnet.folder, wordnet.name), input_format, encoding)
-    reading = f"{input_format or 'any'} {codecs.lookup(encoding).name}"
-    files = _unknown(corpus, _find(paths, checked(metadata), metadata_file, added, progress), reading, added)
-    batches = list(_batches(files, workers))
-    total, done = sum(file.size for file in files) or 1, 0
+    added, reading, begins = Added(), _reading(options), not corpus.catalogue.path.exists()
+    found = _find(paths, checked(metadata), metadata_file, added, progress)
+    cutting = Cutting(min(max(sum(file.size for file in found) // _SHARDS, SHARD[0]), SHARD[1]))
+    files = _unknown(corpus, found, reading, added)
+    starts = list(accumulate((file.size for file in files), initial=0))
+    keys = [f"{file.digest} {file.name} {reading} {cutting.size}" for file in files]
+    source = catalog.home, wordnet.name, catalog.stamp(wordnet.name)
+    pending, failed = Pending(corpus.unfinished, keys), dict[int, str]()
+
+    def is_done(part: Part) -> bool:
+        return part.number < len(pending.parts(keys[part.file]))
+
     progress("Analysing", 0)
-    corpus.unfinished.touch()
-    results = in_parallel([partial(_analyse, batch, reader, corpus.folder) for batch in batches], workers)
-    for batch, (documents, failures) in zip(batches, results, strict=True):
-        added.failed += failures.values()
-        if good := {number: file for number, file in enumerate(batch) if number not in failures}:
-            _commit(corpus, language, reading, good, documents, added)
-        done += sum(file.size for file in batch)
-        progress("Analysing", done / total)
+    shards = ShardMap(pool, options, cutting, language_of(*source))
+    for shard, done in shards(
+        enumerate(file.path for file in files), partial(analyse, source), failed, is_done
+    ):
+        name, ended = _store(corpus, done, [(keys[part.file], part.number) for part in shard]), {}
+        for part, stretches in zip(shard, done.parts, strict=True):
+            if part.file in failed:
+                continue
+            if isinstance(stretches, str):
+                failed[part.file] = stretches
+                continue
+            rows = _rows(files[part.file], name, stretches)
+            if part.last:
+                ended[part.file] = [row for own in pending.parts(keys[part.file]) for row in own] + rows
+            else:
+                if not corpus.language:  # so that the corpus is listed, and can be removed
+                    _commit(corpus, wordnet.info["language"], reading, [], added)
+                pending.add(keys[part.file], rows)
+        if ended:
+            _commit(
+                corpus, wordnet.info["language"], reading, [(files[at], ended[at]) for at in ended], added
+            )
+        for number in (*ended, *failed):
+            pending.forget(keys[number])
+        progress("Analysing", (starts[part.file] + part.share * files[part.file].size) / (starts[-1] or 1))
+    added.failed += failed.values()
     corpus.unfinished.unlink()
+    if begins and not (added.new or added.known):
+        corpus.catalogue.path.unlink(missing_ok=True)
     return added
+
+
+def _reading(options: ReadOptions) -> str:
+    """A file that is added again with another is read again."""
+    columns = "".join(
+        f":{role}={quote(name)}" for role in ("text", "id") if (name := getattr(options.columns, role))
+    )
+    return f"{options.input_format or 'any'}{columns} {codecs.lookup(options.encoding).name}"
 
 
 def _find(
@@ -157,89 +175,41 @@ def _unknown(corpus: Corpus, files: list[_File], reading: str, added: Added) -> 
     return list(new.values())
 
 
-def _batches(files: list[_File], workers: int) -> Iterator[list[_File]]:
-    wanted = min(max(sum(file.size for file in files) // (4 * workers), _BATCH[0]), _BATCH[1])
-    batch: list[_File] = []
-    size = 0
-    for file in files:
-        if batch and size + file.size > wanted:
-            yield batch
-            batch, size = [], 0
-        batch.append(file)
-        size += file.size
-    if batch:
-        yield batch
+def _store(corpus: Corpus, done: Analysed, parts: list[tuple[str, int]]) -> str:
+    """Writes the shard. It is named by its parts and its content, so the same files give the same store."""
+    name = hashlib.sha256(b"".join([repr(parts).encode(), *done.files.values()])).hexdigest()[:16]
+    for ending, content in done.files.items():
+        with replacing(corpus.folder / f"{name}.{ending}") as file:
+            file.write(content)
+    return name
 
 
-@lru_cache(1)
-def _language(folder: Path, name: str, version: int) -> Language:
-    """A worker keeps its analyser, and what that has learnt of word forms, from batch to batch."""
-    return language_for(Wordnet(folder, name))
-
-
-def _analyse(batch: list[_File], reader: Reader, folder: Path) -> tuple[list[_Document], dict[int, str]]:
-    """The documents that it wrote, and a message for each file that failed, by its place in `batch`."""
-    language = _language(*reader.wordnet, reader.wordnet[0].stat().st_ino)
-    documents: list[_Document] = []
-    failures = {}
-    owners: list[int] = []
-    tape = Tape()
-    for number, file in enumerate(batch):
-        try:
-            for sentence in _sentences(file, reader, language):
-                tape.add(sentence)
-                owners += [number] * (len(tape.documents) - len(owners))
-                if len(tape) >= MAX_SHARD:
-                    documents += _flush(tape, owners, batch, folder)
-                    tape, owners = Tape(), []
-        except SensownikError as error:
-            failures[number] = str(error)
-    return documents + _flush(tape, owners, batch, folder), failures
-
-
-def _sentences(file: _File, reader: Reader, language: Language) -> Iterator[Sentence]:
-    try:
-        for sentences in language.analyse(formats.read(file.path, reader.input_format, reader.encoding)):
-            yield from sentences
-    except OSError as error:
-        raise SensownikError(_message(file.path, error)) from error
-
-
-def _flush(tape: Tape, owners: list[int], batch: list[_File], folder: Path) -> list[_Document]:
-    if not tape:
-        return []
-    shard = secrets.token_hex(8)
-    write_shard(folder / shard, tape)
-    documents = []
-    for (sentence, first), stop, number in zip(tape.documents, tape.bounds[1:], owners, strict=True):
-        own = sentence.document.name.removeprefix(display_name(batch[number].path)).removeprefix("#")
-        name = f"{batch[number].name}#{own}" if own else batch[number].name
-        documents.append(_Document(number, name, json.dumps(own_metadata(sentence)), shard, first, stop))
-    return documents
+def _rows(file: _File, shard: str, stretches: list[Stretch]) -> list[Row]:
+    rows = []
+    for name, metadata, first, stop in stretches:
+        own = name.removeprefix(display_name(file.path)).removeprefix("#")
+        rows.append(Row(f"{file.name}#{own}" if own else file.name, metadata, shard, first, stop))
+    return rows
 
 
 def _commit(
-    corpus: Corpus,
-    language: str,
-    reading: str,
-    files: Mapping[int, _File],
-    documents: list[_Document],
-    added: Added,
+    corpus: Corpus, language: str, reading: str, files: list[tuple[_File, list[Row]]], added: Added
 ) -> None:
     """A file takes the place of an earlier one at its path, and keeps that one's metadata."""
     with corpus.catalogue.writing() as db:
         db.execute("INSERT INTO corpus SELECT ? WHERE NOT EXISTS (SELECT * FROM corpus)", [language])
-        ids = {}
-        for number, file in files.items():
+        for file, rows in files:
             query = "DELETE FROM files WHERE path = ? OR digest = ? RETURNING id, metadata"
             earlier = db.execute(query, [_place(file), file.digest]).fetchall()
             db.executemany("DELETE FROM documents WHERE file = ?", [row[:1] for row in earlier])
             metadata = (json.loads(earlier[0][1]) if earlier else {}) | file.metadata
-            row = [_place(file), file.digest, reading, json.dumps(metadata)]
-            ids[number] = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid
+            values = [_place(file), file.digest, reading, json.dumps(metadata)]
+            id_ = db.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", values).lastrowid
+            own, documents = "{}", []
+            for row in rows:
+                own = row.metadata or own
+                documents.append((id_, row.name, own, row.shard, row.first, row.stop))
+            db.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", documents)
             added.replaced += bool(earlier)
             added.new += not earlier
-        documents = [document for document in documents if document.file in ids]
-        rows = [(ids[file], *rest) for file, *rest in documents]
-        db.executemany("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", rows)
-    added.tokens += sum(document.stop - document.first for document in documents)
+            added.tokens += sum(row.stop - row.first for row in rows)

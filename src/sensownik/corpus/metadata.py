@@ -51,9 +51,10 @@ def checked(metadata: Mapping[str, object], place: str = "") -> dict[str, str]:
 
 
 def own_metadata(first: Sentence) -> dict[str, str]:
-    """What the comments of a CoNLL-U document's first sentence say."""
+    """What the comments of a CoNLL-U document's first sentence say, or the other cells of a row."""
     comments = first.original.comments if isinstance(first.original, ConlluOriginal) else []
     found = {(each[1] or each[2]).lower(): each[3] for each in map(_COMMENT.match, comments) if each}
+    found |= {_folded(key): unicodedata.normalize("NFC", own) for key, own in first.document.metadata.items()}
     return found | ({"date": iso} if (iso := _iso_date(found.get("date", ""))) else {})
 
 

@@ -49,7 +49,8 @@ class Part(NamedTuple):
     def contexts(self, places: Array) -> Iterator[Contexts]:
         for block in np.split(places, range(_BLOCK, len(places), _BLOCK)) if len(places) else ():
             owner = self.owners(block)
-            ids, flags, starts = self.shard.around(block, self.firsts[owner], self.stops[owner], REACH)
+            limits = self.shard.widened(self.firsts[owner], self.stops[owner])
+            ids, flags, starts = self.shard.around(block, *limits, REACH)
             used, ids = compacted(ids)
             yield Contexts(
                 self.shard.readings(used),

@@ -1,5 +1,7 @@
 """A shard is two Parquet files: its tokens in order, and its distinct readings with where each occurs."""
 
+import io
+import json
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,7 +18,6 @@ from sensownik.arrays import Array, pointers
 from sensownik.contexts import windows
 from sensownik.document import Reading
 from sensownik.errors import SensownikError
-from sensownik.files import replacing
 from sensownik.tape import Tape
 from sensownik.text.spelling import bare_lemma, headword, normalise
 
@@ -24,19 +25,23 @@ FORMAT_VERSION = 1
 FORM_KEYS, HEADWORD_KEYS = ("form_key",), ("headword_key",)
 LEMMA_KEYS = ("lemma_key", *HEADWORD_KEYS)
 _GROUPS = {"tokens": 1 << 16, "readings": 1 << 12}  # rows in a row group, the least that can be read
+_MARGINS = "sensownik.margins"
+
+Margins = list[tuple[int, int, int, int]]
+"""For each part of a cut file: where its left context starts, it starts, it ends, and its right one ends."""
 
 
 def search_key(text: str) -> str:
     return normalise(text).lower()
 
 
-def write_shard(stem: Path, tape: Tape) -> None:
+def pack_shard(tape: Tape, margins: Margins) -> dict[str, bytes]:
+    """Its two files, by the ends of their names."""
     readings = tape.readings
     heads = [headword(reading).lower() for reading in readings]
     order = sorted(range(len(heads)), key=heads.__getitem__)  # which leaves the empty reading first
     ids, readings = np.argsort(order).astype(np.int32)[np.asarray(tape.ids)], [readings[at] for at in order]
     tokens = {"reading": ids, "start": np.asarray(tape.starts), "flags": np.asarray(tape.flags)}
-    _write(stem, "tokens", tokens, "start")
     bounds = pointers(np.bincount(ids, minlength=len(readings))).astype(np.int32)
     index = {
         **dict(zip(Reading._fields, zip(*readings, strict=True), strict=True)),
@@ -45,21 +50,24 @@ def write_shard(stem: Path, tape: Tape) -> None:
         "headword_key": sorted(heads),
         "positions": pa.ListArray.from_arrays(bounds, np.argsort(ids, kind="stable").astype(np.int32)),
     }
-    _write(stem, "readings", index, "positions.list.element")
+    return {
+        "tokens.parquet": _packed("tokens", tokens, "start", {_MARGINS: json.dumps(margins)}),
+        "readings.parquet": _packed("readings", index, "positions.list.element", {}),
+    }
 
 
-def _write(stem: Path, part: str, columns: dict[str, Any], rising: str) -> None:
-    table = pa.table(columns, metadata={"sensownik.format_version": str(FORMAT_VERSION)})
-    with replacing(Path(f"{stem}.{part}.parquet")) as file:
-        pq.write_table(
-            table,
-            file,
-            compression="lz4",
-            use_dictionary=["tag", "upos", "flags"],
-            column_encoding={rising: "DELTA_BINARY_PACKED"},
-            write_page_checksum=True,
-            row_group_size=_GROUPS[part],
-        )
+def _packed(part: str, columns: dict[str, Any], rising: str, metadata: dict[str, str]) -> bytes:
+    file = io.BytesIO()
+    pq.write_table(
+        pa.table(columns, metadata={"sensownik.format_version": str(FORMAT_VERSION), **metadata}),
+        file,
+        compression="lz4",
+        use_dictionary=["tag", "upos", "flags"],
+        column_encoding={rising: "DELTA_BINARY_PACKED"},
+        write_page_checksum=True,
+        row_group_size=_GROUPS[part],
+    )
+    return file.getvalue()
 
 
 @dataclass
@@ -123,6 +131,14 @@ class Shard:
                 each.to_numpy() for each in file.read(["reading", "start", "flags"]).columns
             )
         return self.readings(np.arange(ids.max() + 1)), ids, starts, flags
+
+    def widened(self, firsts: Array, stops: Array) -> tuple[Array, Array]:
+        """How far the contexts of some documents reach: beyond their own rows, where they were cut."""
+        with self._open("tokens") as file:
+            margins = json.loads(file.metadata.metadata.get(_MARGINS.encode(), "[]"))
+        for start, first, stop, end in margins:
+            firsts, stops = np.where(firsts == first, start, firsts), np.where(stops == stop, end, stops)
+        return firsts, stops
 
     def around(self, places: Array, first: Array, stop: Array, reach: int) -> list[Array]:
         """The `windows` of readings and of flags, and each place's start. Only their row groups are read."""

@@ -14,6 +14,7 @@ from filelock import FileLock, Timeout
 
 from sensownik.contexts import Source
 from sensownik.corpus.metadata import Wanted, source_filter
+from sensownik.corpus.pending import read_pending
 from sensownik.database import Database
 from sensownik.errors import SensownikError, SensownikWarning
 from sensownik.files import stamp_of
@@ -53,7 +54,7 @@ class Corpus:
         self.remedy = f"Remove the corpus and add it again: sensownik corpus remove {self.name}"
         self.catalogue = Database(folder / _CATALOGUE, FORMAT_VERSION, _SCHEMA, self.remedy)
         self.unfinished = folder / "unfinished"
-        """A file that is there while files are being added, and stays if that is cut short."""
+        """A file that is there while files are being added, and stays if that is cut short. See `Pending`."""
 
     def __repr__(self) -> str:
         return f"Corpus({self.name!r})"
@@ -176,6 +177,7 @@ class Corpora:
     def remove(self, name: str) -> None:
         """Labels and word models stay."""
         with self.changing(self.open(name).name) as corpus:
+            corpus.unfinished.unlink(missing_ok=True)
             corpus.catalogue.path.unlink()
 
     @contextmanager
@@ -202,11 +204,12 @@ class Corpora:
 
 def _tidy(corpus: Corpus) -> None:
     """Delete the shards that no document is in: those of a killed run, or of files that were replaced."""
+    used = {row.shard for parts in read_pending(corpus.unfinished).values() for rows in parts for row in rows}
     if not corpus.catalogue.path.exists():
         shutil.rmtree(corpus.folder, ignore_errors=True)
         return
     with corpus.catalogue.reading() as db:
-        used = {shard for (shard,) in db.execute("SELECT DISTINCT shard FROM documents")}
+        used |= {shard for (shard,) in db.execute("SELECT DISTINCT shard FROM documents")}
     for path in corpus.folder.glob("*.parquet*"):
         if path.name.partition(".")[0] not in used:
             path.unlink(missing_ok=True)

@@ -19,15 +19,16 @@ from sensownik.disambiguation.network import Network
 from sensownik.disambiguation.ranking import or_priors, order_by_score, target_cells
 from sensownik.disambiguation.scorers import Scorer, make_scorer
 from sensownik.disambiguation.words import Candidates, Text, Words, own_senses
-from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, TaggedText, anchor
+from sensownik.document import Choices, Document, Given, Rankings, RawText, Sentence, anchor, in_batches
 from sensownik.errors import SensownikError
+from sensownik.formats.rows import Columns
 from sensownik.graph import WHOLE, Queries
 from sensownik.memo import Memo
 from sensownik.neural.passages import with_passages
 from sensownik.progress import Progress, silent
 from sensownik.settings import Settings
+from sensownik.tagged import TaggedText
 from sensownik.text import language_for
-from sensownik.text.generic import in_batches
 from sensownik.wordmodels.store import MODEL, WordStore
 from sensownik.wordnet import Sense, Wordnet
 
@@ -47,13 +48,13 @@ class Tagger:
         scorer: Scorer | None = None,
     ) -> None:
         self.wordnet, self.settings = wordnet, settings
-        self._language = language_for(wordnet)
+        self.language = language_for(wordnet)
         network = Network(wordnet, settings, progress)
         self._scorer = scorer or make_scorer(network, settings, progress)
         self.explainer = Explainer(wordnet, self._scorer, settings.method)
         usable = network.linked_units() if settings.isolated == "drop" else None
         self._candidates = partial(Candidates, wordnet, settings.sense_weights == "counts", usable)
-        self._match = self._language.matcher(wordnet, progress)
+        self._match = self.language.matcher(wordnet, progress)
         self._senses = Memo(wordnet.sense_at)
         self._taught = self._word_models(models)
 
@@ -61,7 +62,7 @@ class Tagger:
         if models and (words := models.headers(MODEL, self.wordnet.name)):
             from sensownik.disambiguation.taught import Taught  # it needs SciPy, which is slow to import
 
-            return Taught(models, words, self.wordnet, self._language, self.settings)
+            return Taught(models, words, self.wordnet, self.language, self.settings)
         return None
 
     def with_models(self, models: WordStore | None) -> "Tagger":
@@ -101,7 +102,7 @@ class Tagger:
                         f"A text must be a str, not {type(text).__name__}. For a file, use tag_files."
                     )
                 given = sorted(self._pin(text, *pin) for pin in pins.items())
-                waiting.append((Document("text", given), TaggedText(text, self.wordnet.name, [])))
+                waiting.append((Document("text", given), TaggedText(text, self.wordnet, [])))
                 yield RawText(waiting[-1][0], [text])
 
         for sentence in self.tag(documents()):
@@ -131,16 +132,21 @@ class Tagger:
         input_format: str | None = None,
         encoding: str = "utf-8",
         pin_labels: bool = False,
+        text_column: str | None = None,
+        id_column: str | None = None,
     ) -> Iterator[Sentence]:
         """Tag files and folders as a stream of sentences."""
         files, _ = formats.find_inputs(paths)
-        return self.tag(
-            item for file in files for item in formats.read(file.path, input_format, encoding, pin_labels)
-        )
+        options = formats.ReadOptions(input_format, encoding, pin_labels, Columns(text_column, id_column))
+        return self.tag(item for file in files for item in formats.read(file.path, options))
 
     def tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
         """Tag raw documents and sentences that are already split, as `formats.read` yields them."""
-        sentences = self._taught(self._tag(items)) if self._taught else self._tag(items)
+        return self.tag_analysed(self.language.analyse(items))
+
+    def tag_analysed(self, groups: Iterable[list[Sentence]]) -> Iterator[Sentence]:
+        """Tag what `language.analyse` gave. The same objects come out, in the same order."""
+        sentences = self._taught(self._tag(groups)) if self._taught else self._tag(groups)
         return map(self._abstaining, sentences) if self.settings.min_confidence else sentences
 
     def _abstaining(self, sentence: Sentence) -> Sentence:
@@ -149,11 +155,9 @@ class Tagger:
             sentence.choices = sentence.choices.only(kept)
         return sentence
 
-    def _tag(self, items: Iterable[RawText | Sentence]) -> Iterator[Sentence]:
+    def _tag(self, groups: Iterable[list[Sentence]]) -> Iterator[Sentence]:
         candidates = self._candidates()
-        analysed: Iterator[list[Sentence]] = (
-            list(map(anchor, group)) for group in self._language.analyse(items)
-        )
+        analysed: Iterator[list[Sentence]] = (list(map(anchor, group)) for group in groups)
         if self.settings.method == "neural":
             sentences = with_passages(chain.from_iterable(analysed), self.settings.context == "sentence")
             analysed = in_batches(sentences)
@@ -167,7 +171,7 @@ class Tagger:
 
     def warm_up(self) -> None:
         """Load the dictionaries and compile the kernels now. Numba caches those for later processes."""
-        list(self.pipe(["Start."] if self._language.reads_raw_text else []))
+        list(self.pipe(["Start."] if self.language.reads_raw_text else []))
         places = np.arange(min(2, len(self.wordnet.entries)))
         words, ones = self._candidates().words(places), np.ones_like(places)
         queries = Queries(places, ones * WHOLE, ones * 0, ones * len(places), np.flatnonzero(words.sizes))
@@ -177,8 +181,8 @@ class Tagger:
 
     def meet(self, texts: Iterable[str]) -> None:
         """Analyse texts and find their entries, so that their words cost less later."""
-        if self._language.reads_raw_text:
-            for group in self._language.analyse(RawText(Document(""), [text]) for text in texts):
+        if self.language.reads_raw_text:
+            for group in self.language.analyse(RawText(Document(""), [text]) for text in texts):
                 self._match(group)
 
     def _choose(self, batch: Batch, candidates: Candidates) -> Iterator[Sentence]:

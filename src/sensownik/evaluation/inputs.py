@@ -14,7 +14,7 @@ from sensownik.evaluation.semcor import add_semcor
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
 from sensownik.files import LINE_END, decode, file_blocks, file_lines, plain_name
-from sensownik.formats.inputs import ENCODING_REMEDY, check_options, guess_format, walk
+from sensownik.formats.inputs import ENCODING_REMEDY, ReadOptions, check_encoding, guess_format, walk
 from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet
 
@@ -34,7 +34,7 @@ def read_gold(
     labelled: bool = True,
 ) -> Gold:
     """Only instances with a label are kept, unless `labelled` is off. docs/evaluation.md has the formats."""
-    check_options(None, encoding)
+    check_encoding(encoding)
     found = [file for path in paths for file in _files(path)]
     keys = [*keys, *(file for file in found if plain_name(file).name.endswith(_KEY_SUFFIXES))]
     gold, kept = Gold(own_lemmas, labelled), []
@@ -94,7 +94,7 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
     """Returns whether the format keeps its labels in a key file."""
     name, head = str(path), next(file_blocks(path), b"")
     start = LINE_END.sub("\n", head[:10_000].decode(encoding, "ignore"))
-    format_ = guess_format(name, head)
+    format_ = guess_format(name, head, ReadOptions(encoding=encoding))
 
     def text() -> str:
         return "".join(decode(file_blocks(path), name, encoding, ENCODING_REMEDY))
@@ -109,8 +109,8 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
     elif "<chunkList" not in start and kwic.HEADER.search(start) and format_ == "text":
         kwic.add_table(gold, text(), name)
         return False
-    elif format_ != "text":
-        add_tagged(gold, formats.read(name, format_, encoding), format_, wordnet)
+    elif format_ in ("ccl", "conllu", "ukb"):
+        add_tagged(gold, formats.read(name, ReadOptions(format_, encoding)), format_, wordnet)
         return format_ == "ukb"
     else:
         text()  # a wrong encoding may be the cause

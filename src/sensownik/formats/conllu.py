@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sensownik import files
-from sensownik.document import PIN_KEYS, Document, Given, Reading, Sentence, Token, pin_of
+from sensownik.document import PIN_KEYS, TOKEN, Cursor, Document, Given, Reading, Sentence, Token, pin_of
 from sensownik.errors import SensownikError
+from sensownik.formats.sheet import Sheet
 from sensownik.wordnet import Wordnet
 
 MAX_SENTENCE = 10_000_000  # characters, all its lines together
@@ -17,6 +19,7 @@ _OURS = ("Sense=", "Synset=", "SenseConf=", "SenseSpan=", "SenseRank=", "SenseCo
 _MAY_PIN = re.compile("|".join(PIN_KEYS))
 _WORDNET = "# wordnet = "
 _ANY_ID = re.compile(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?")
+_WORD_LINE = re.compile(r"[0-9]+\t")
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s*id\s*=\s*(.*))?")
 _NEW_PARAGRAPH = re.compile(r"#\s*new(?:par|doc)\b")
 
@@ -41,18 +44,72 @@ class ConlluOriginal:
         return [[] for _ in self.words()]
 
 
-def read_conllu(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
-    document, documents, offset = Document(name), 0, 0
-    for original in _blocks(pieces, name):
+def read_conllu(
+    pieces: Iterable[str], name: str, cursor: Cursor | None = None, line: int = 1
+) -> Iterator[Sentence]:
+    cursor = cursor or Cursor()
+    cursor.document = cursor.document or Document(name)
+    for original in _blocks(files.lines(pieces, name, line), name):
         for comment in original.comments:
-            if opened := _NEW_DOCUMENT.match(comment):
-                documents += 1
-                document, offset = Document((opened[1] or f"{name}#{documents}").strip()), 0
-        sentence = Sentence(document, original=original)
+            _follow(comment, name, cursor)
+        sentence = Sentence(cursor.document, original=original)
         sentence.opens_paragraph = any(map(_NEW_PARAGRAPH.match, original.comments))
-        offset = _read_words(original, sentence, offset)
+        cursor.offset = _read_words(original, sentence, cursor.offset)
         sentence.given = {at: pin for at, row in enumerate(original.words()) if (pin := _pin(row))}
         yield sentence
+
+
+def _follow(comment: str, name: str, cursor: Cursor) -> None:
+    if opened := _NEW_DOCUMENT.match(comment):
+        cursor.documents += 1
+        cursor.document, cursor.offset = Document((opened[1] or f"{name}#{cursor.documents}").strip()), 0
+
+
+class ConlluRecord(NamedTuple):
+    """The lines up to an empty one, yet to be parsed, and the file's state before them."""
+
+    size: int
+    opens: bool
+    name: str
+    text: str
+    line: int
+    document: str
+    documents: int
+
+    def read(self, cursor: Cursor) -> Iterator[Sentence]:
+        cursor.document, cursor.documents = cursor.document or Document(self.document), self.documents
+        return read_conllu([self.text], self.name, cursor, self.line)
+
+
+def conllu_records(pieces: Iterable[str], name: str) -> Iterator[ConlluRecord]:
+    """A sentence also ends where the next begins with no empty line."""
+    cursor, before, documents, first = Cursor(Document(name)), name, 0, 1
+    held: list[str] = []
+    size = 0
+
+    def record() -> ConlluRecord:
+        opens = first == 1 or cursor.documents > documents
+        return ConlluRecord(TOKEN * len(held), opens, name, "\n".join(held), first, before, documents)
+
+    for number, line in files.lines(pieces, name):
+        if (not line.strip() or line.startswith(("#", "1\t", "1-"))) and held and _WORD_LINE.match(held[-1]):
+            yield record()
+            assert cursor.document is not None
+            held, size, first, before, documents = [], 0, number, cursor.document.name, cursor.documents
+        if line.startswith("#"):
+            _follow(line, name, cursor)
+        held.append(line)
+        size += len(line) + 1
+        if size > MAX_SENTENCE:
+            raise _too_long(name, number)
+    yield record()
+
+
+def _too_long(name: str, line: int) -> SensownikError:
+    return SensownikError(
+        f"{name}, line {line}: a sentence is past the limit of {MAX_SENTENCE:,} characters. "
+        "End each sentence with an empty line."
+    )
 
 
 def _pin(row: list[str]) -> Given | None:
@@ -61,15 +118,12 @@ def _pin(row: list[str]) -> Given | None:
     return pin_of(dict(item.replace("\\p", "|").partition("=")[::2] for item in _users_misc(row)))
 
 
-def _blocks(pieces: Iterable[str], name: str) -> Iterator[ConlluOriginal]:
+def _blocks(lines: Iterable[tuple[int, str]], name: str) -> Iterator[ConlluOriginal]:
     block, size = ConlluOriginal(), 0
-    for number, line in files.lines(pieces, name):
+    for number, line in lines:
         size += len(line)
         if size > MAX_SENTENCE:
-            raise SensownikError(
-                f"{name}, line {number}: a sentence is past the limit of {MAX_SENTENCE:,} characters. "
-                "End each sentence with an empty line."
-            )
+            raise _too_long(name, number)
         row = line.rstrip().split("\t")
         if block.rows and (not line.strip() or line.startswith("#") or _starts_again(block, row)):
             yield block
@@ -117,21 +171,23 @@ def _read_words(original: ConlluOriginal, sentence: Sentence, offset: int) -> in
     return offset
 
 
-def write_conllu(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
-    document, made = None, 0
+def write_conllu(
+    sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet
+) -> Iterator[str]:
+    """A CoNLL-U file that opens the output keeps its own first lines."""
+    document = sheet.document
     for sentence in sentences:
         block = sentence.original
-        opens = sentence.document is not document
-        if isinstance(block, ConlluOriginal):
-            named = document is None or any(map(_NEW_DOCUMENT.match, block.comments))
-        elif sentence.readings:
-            made += 1
-            block, named = _new_block(sentence, made), False
-        else:
-            continue
-        document = sentence.document
-        lines = [f"# newdoc id = {_field(document.name)}"] if opens and not named else []
-        lines += [comment for comment in block.comments if not comment.startswith(_WORDNET)]
+        if not isinstance(block, ConlluOriginal):
+            if not sentence.readings:
+                continue
+            block = _new_block(sentence, sheet.next("sentence"))
+        if sentence.document is not document:
+            document = sentence.document
+            named = any(map(_NEW_DOCUMENT.match, block.comments))
+            naming = "" if named else f"# newdoc id = {_field(document.name)}\n"
+            yield sheet.opening("" if block is sentence.original else naming, naming)
+        lines = [comment for comment in block.comments if not comment.startswith(_WORDNET)]
         if block.rows:
             lines.append(_WORDNET + wordnet.name)
         ids = [row[_ID] for row in block.words()]
@@ -173,7 +229,7 @@ def _field(text: str) -> str:
     return " ".join(text.split()) or "_"
 
 
-def _new_block(sentence: Sentence, number: int) -> ConlluOriginal:
+def _new_block(sentence: Sentence, number: str) -> ConlluOriginal:
     forms = [_field(reading.text) for reading in sentence.readings]
     joined = [sentence.is_joined(position) for position in range(len(forms) + 1)]
     text = "".join(form if joined[position] else f" {form}" for position, form in enumerate(forms))

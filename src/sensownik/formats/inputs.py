@@ -1,29 +1,40 @@
 """Finds the files that a user names, and reads each in its format."""
 
+import io
 import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
-from sensownik.files import decode, plain_name, read_blocks
+from sensownik.files import decode, limited, plain_name, read_blocks
 from sensownik.formats.ccl import read_ccl
 from sensownik.formats.conllu import read_conllu
+from sensownik.formats.rows import (
+    PARQUET_MAGIC,
+    Columns,
+    is_own_output,
+    opens_jsonl,
+    read_jsonl,
+    read_parquet,
+)
 from sensownik.formats.ukb import read_ukb
 
-INPUT_FORMATS = ("text", "ccl", "conllu", "ukb")
+INPUT_FORMATS = ("text", "ccl", "conllu", "jsonl", "parquet", "ukb")
 STANDARD_INPUT = "-"
 
-_SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conllu", ".ctx": "ukb"}
+_ROWS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".parquet": "parquet", ".pq": "parquet"}
+_SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conllu", ".ctx": "ukb", **_ROWS}
 _IN_FOLDERS = {*_SUFFIXES, ".txt", ".text", ".md", ""}
-_CCL = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)")
-_CONLLU = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}")
-_UKB = re.compile(rb"(?:\xef\xbb\xbf)?\s*+[^\r\n]++\s++[^\s#]++#[^\s#]*+#[^\s#]*+#[0-4](?:[\s#]|\Z)")
+_CCL = re.compile(r"\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)", re.ASCII)
+_CONLLU = re.compile(r"(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}", re.ASCII)
+_UKB = re.compile(r"\s*+[^\r\n]++\s++[^\s#]++#[^\s#]*+#[^\s#]*+#[0-4](?:[\s#]|\Z)", re.ASCII)
 ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
 
 
@@ -37,21 +48,22 @@ class InputFile(NamedTuple):
 def find_inputs(
     paths: Iterable[str | os.PathLike[str]], remedy: str = "To tag a phrase, use --text."
 ) -> tuple[list[InputFile], list[Path]]:
-    """The files to read, in order, and the files in folders that were passed over for their suffix."""
+    """The files to read, in order, and the files in folders that were passed over."""
     found, skipped = [], []
     for path in (os.fspath(each) for each in paths):
         if path == STANDARD_INPUT:
             found.append(InputFile(path, Path("stdin")))
-        elif Path(path).is_dir():
+        elif os.path.isdir(path):  # noqa: PTH112 - unlike Path's, it accepts a name that is too long
             files = walk(Path(path))
-            usable = [file for file in files if _is_document(plain_name(file))]
+            usable = list(filter(_is_document, files))
             if not usable:
                 raise SensownikError(
-                    f"{path}: the folder has no .txt, .xml, .ccl or .conllu file. Name its files."
+                    f"{path}: the folder has no .txt, .xml, .ccl, .conllu, .jsonl or .parquet file to read. "
+                    "Name its files."
                 )
             found += [InputFile(str(file), file.relative_to(path)) for file in usable]
             skipped += sorted(set(files) - set(usable))
-        elif os.path.exists(path):  # noqa: PTH110 - unlike Path's, it accepts a name that is too long
+        elif os.path.exists(path):  # noqa: PTH110
             found.append(InputFile(path, Path(Path(path).name)))
         else:
             raise SensownikError(f"{path}: there is no such file or folder. {remedy}")
@@ -60,7 +72,10 @@ def find_inputs(
 
 def _is_document(path: Path) -> bool:
     """KPWr keeps each document's relations beside it, in a .rel.xml file."""
-    return path.suffix.lower() in _IN_FOLDERS and not path.name.endswith(".rel.xml")
+    plain = plain_name(path)
+    if plain.suffix.lower() in _ROWS:
+        return not is_own_output(path)
+    return plain.suffix.lower() in _IN_FOLDERS and not plain.name.endswith(".rel.xml")
 
 
 def walk(folder: Path) -> list[Path]:
@@ -80,51 +95,92 @@ def display_name(path: str) -> str:
     return os.fsencode(path).decode(errors="replace")
 
 
-def check_options(input_format: str | None, encoding: str) -> None:
-    if input_format not in (None, *INPUT_FORMATS):
-        raise SensownikError(f"There is no input format {input_format!r}. Use {', '.join(INPUT_FORMATS)}.")
+@dataclass(frozen=True)
+class ReadOptions:
+    """Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
+
+    With `pin_labels`, the senses of a gold CCL corpus count as pins.
+    """
+
+    input_format: str | None = None
+    encoding: str = "utf-8"
+    pin_labels: bool = False
+    columns: Columns = Columns()  # noqa: RUF009
+
+    def __post_init__(self) -> None:
+        if self.input_format not in (None, *INPUT_FORMATS):
+            raise SensownikError(
+                f"There is no input format {self.input_format!r}. Use {', '.join(INPUT_FORMATS)}."
+            )
+        check_encoding(self.encoding)
+
+
+def check_encoding(encoding: str) -> None:
     try:
         b"text".decode(encoding, "ignore")
-    except LookupError as error:
+    except (LookupError, ValueError) as error:
         raise SensownikError(
             f"There is no encoding {encoding!r}. Try cp1250, iso-8859-2 or utf-16."
         ) from error
 
 
-def read(
-    path: str, input_format: str | None = None, encoding: str = "utf-8", pin_labels: bool = False
-) -> Iterator[RawText | Sentence]:
-    """One file: its raw text, or its sentences if it is tagged. Read each item before asking for the next.
+class Content(NamedTuple):
+    """An open input. `file` is the file itself, if that can be read in any order."""
 
-    Without `input_format`, the content decides, and then the suffix. CCL declares its own encoding.
-    With `pin_labels`, the senses of a gold CCL corpus count as pins.
-    """
-    check_options(input_format, encoding)
+    name: str
+    format: str
+    blocks: Iterator[bytes]
+    options: ReadOptions
+    file: IO[bytes] | None = None
+
+    @staticmethod
+    def of(
+        rest: Iterator[bytes], name: str, options: ReadOptions, file: IO[bytes] | None = None
+    ) -> "Content":
+        head = next(rest, b"")
+        format_ = (options.input_format or guess_format(name, head, options)) if head else "text"
+        return Content(name, format_, chain([head], rest), options, file)
+
+    def text(self) -> Iterator[str]:
+        return decode(self.blocks, self.name, self.options.encoding, ENCODING_REMEDY)
+
+    def items(self) -> Iterator[RawText | Sentence]:
+        """Raw documents, or sentences if it is tagged. Read each item before asking for the next."""
+        if self.format == "ccl":
+            yield from read_ccl(self.blocks, self.name, self.options.pin_labels)
+        elif self.format == "parquet":
+            seekable = self.file if self.file and plain_name(Path(self.name)) == Path(self.name) else None
+            file = seekable or io.BytesIO(b"".join(limited(self.blocks, self.name, "Unpack it into a file.")))
+            yield from read_parquet(file, self.name, self.options.columns)
+        elif self.format == "jsonl":
+            yield from read_jsonl(self.text(), self.name, self.options.columns)
+        elif self.format == "text":
+            yield RawText(Document(self.name), self.text())
+        else:
+            yield from (read_conllu if self.format == "conllu" else read_ukb)(self.text(), self.name)
+
+
+@contextmanager
+def opening(path: str, options: ReadOptions) -> Iterator[Content]:
     name = "stdin" if path == STANDARD_INPUT else display_name(path)
     with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else Path(path).open("rb") as stream:
-        yield from read_content(read_blocks(stream, name), name, input_format, encoding, pin_labels)
+        yield Content.of(read_blocks(stream, name), name, options, stream if stream.seekable() else None)
 
 
-def read_content(
-    rest: Iterator[bytes], name: str, input_format: str | None, encoding: str, pin_labels: bool = False
-) -> Iterator[RawText | Sentence]:
-    """The same, from the blocks of a file's content."""
-    head = next(rest, b"")
-    blocks = chain([head], rest)
-    input_format = input_format or guess_format(name, head)
-    if input_format == "ccl" and head:
-        yield from read_ccl(blocks, name, pin_labels)
-    elif reader := {"conllu": read_conllu, "ukb": read_ukb}.get(input_format):
-        yield from reader(decode(blocks, name, encoding, ENCODING_REMEDY), name)
-    else:
-        yield RawText(Document(name), decode(blocks, name, encoding, ENCODING_REMEDY))
+def read(path: str, options: ReadOptions | None = None) -> Iterator[RawText | Sentence]:
+    with opening(path, options or ReadOptions()) as content:
+        yield from content.items()
 
 
-def guess_format(name: str, head: bytes) -> str:
-    if _CCL.match(head):
-        return "ccl"
-    if _CONLLU.match(head):
-        return "conllu"
-    if _UKB.match(head):
+def guess_format(name: str, head: bytes, options: ReadOptions) -> str:
+    if head.startswith(PARQUET_MAGIC) and not head[4:5].decode("latin-1").isprintable():
+        return "parquet"
+    start = head.decode(options.encoding, "ignore").removeprefix("\ufeff")
+    for format_, sign in (("ccl", _CCL), ("conllu", _CONLLU)):
+        if sign.match(start):
+            return format_
+    if opens_jsonl(start, options.columns):
+        return "jsonl"
+    if _UKB.match(start):
         return "ukb"
-    return _SUFFIXES.get(plain_name(Path(name)).suffix.lower(), "text")
+    return (_SUFFIXES | {".json": "jsonl"}).get(plain_name(Path(name)).suffix.lower(), "text")

@@ -6,10 +6,13 @@ from typing import Any
 import orjson
 
 from sensownik.document import POS_OF_UPOS, Sentence
+from sensownik.formats.sheet import Sheet
 from sensownik.wordnet import Wordnet
 
 
-def write_jsonl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[bytes]:
+def write_jsonl(
+    sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet
+) -> Iterator[bytes]:
     pos_of = POS_OF_UPOS.get
     for sentence in filter(None, sentences):
         tokens: list[dict[str, Any]] = [

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from sensownik.document import Explanation, Sentence
+from sensownik.formats.sheet import Sheet
 from sensownik.wordnet import Sense, Wordnet, summarise
 
 _HEADINGS = ("token", "lemma", "pos", "sense", "conf", "by", "meaning")
@@ -37,14 +38,16 @@ def _reasons(why: Explanation) -> Iterator[str]:
         yield "path: " + " ".join(f"[{relation}] {label}" for relation, label in why.path)
 
 
-def write_table(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+def write_table(
+    sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet
+) -> Iterator[str]:
     @cache
     def meaning(sense: Sense) -> str:
         text = "".join(f"[{concept}] " for concept in sense.concepts[:1]) + summarise(wordnet, sense)
         return text if len(text) <= _MEANING_WIDTH else text[: _MEANING_WIDTH - 1] + "…"
 
-    yield f"# wordnet: {wordnet.name}\n"
-    document = None
+    yield sheet.opening(f"# wordnet: {wordnet.name}\n")
+    document = sheet.document
     for sentence in filter(None, sentences):
         rows: list[tuple[str, ...]] = []
         decided = sentence.choices.by is not None

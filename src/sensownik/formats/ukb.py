@@ -4,17 +4,20 @@ import math
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, groupby, islice, pairwise
+from itertools import accumulate, chain, groupby, islice, pairwise
+from typing import NamedTuple
 
 from sensownik import files
-from sensownik.document import Document, Given, Reading, Sentence
+from sensownik.document import TOKEN, Cursor, Document, Given, Reading, Sentence
 from sensownik.errors import SensownikError
+from sensownik.formats.sheet import Sheet
 from sensownik.memo import Memo
 from sensownik.wordnet import Sense, Wordnet
 from sensownik.wordnet.store import fold
 
 _UPOS = {"n": "NOUN", "v": "VERB", "a": "ADJ", "s": "ADJ", "r": "ADV", "": ""}
 _TARGETS, _CONCEPT, _LISTS = ("1", "3"), "2", ("3", "4")
+_RECORD = 100_000
 _NEIGHBOURS = 20  # words on each side of a sentence, in the contexts that we write
 
 
@@ -30,10 +33,35 @@ class UkbOriginal:
         return [[] for _ in self.ids]
 
 
-def read_ukb(pieces: Iterable[str], name: str) -> Iterator[Sentence]:
+class UkbRecord(NamedTuple):
+    """Some whole contexts, yet to be parsed."""
+
+    size: int
+    name: str
+    text: str
+    line: int
+    opens: bool = True
+
+    def read(self, cursor: Cursor) -> Iterator[Sentence]:
+        return read_ukb([self.text], self.name, self.line)
+
+
+def ukb_records(pieces: Iterable[str], name: str) -> Iterator[UkbRecord]:
+    held: list[str] = []
+    first, filled, size = 1, 0, 0
+    for number, line in files.lines(pieces, name):
+        held.append(line)
+        filled, size = filled + bool(line.strip()), size + 1 + TOKEN * line.count("#") // 3
+        if size >= _RECORD and filled % 2 == 0:
+            yield UkbRecord(size, name, "\n".join(held), first)
+            held, first, size = [], number + 1, 0
+    yield UkbRecord(size, name, "\n".join(held), first)
+
+
+def read_ukb(pieces: Iterable[str], name: str, first_line: int = 1) -> Iterator[Sentence]:
     """Each context is a document of one sentence."""
     words = Memo(_word)
-    found = (pair for pair in files.lines(pieces, name) if pair[1].strip())
+    found = (pair for pair in files.lines(pieces, name, first_line) if pair[1].strip())
     for number, title in found:
         if title.count("#") >= 3:
             raise SensownikError(
@@ -112,11 +140,11 @@ def _weight(text: str) -> float:
     return weight
 
 
-def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet) -> Iterator[str]:
     """With `ranking` as UKB's --allranks. Without, the best synset and any that tie with it."""
-    yield f"!! sensownik --wordnet {wordnet.name}\n"
+    yield sheet.opening(f"!! sensownik --wordnet {wordnet.name}\n")
     ids, synset_of = wordnet.synset_ids, wordnet.arrays["unit.synset"]
-    for context, sentence in _named(sentences):
+    for context, sentence in _named(sentences, sheet):
         positions, senses, _, _, (units, shares, bounds, by_unit), by, _ = sentence.choices
         own = slice(bounds[0], bounds[-1])
         scores = shares[own].tolist()
@@ -139,46 +167,63 @@ def write_ukb(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) ->
         yield "".join(lines)
 
 
-def write_ukb_contexts(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool) -> Iterator[str]:
+def write_ukb_contexts(
+    sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet
+) -> Iterator[str]:
     """A context for each sentence, whose words are the targets, among the nearest words of its document."""
-    for _, named in groupby(_named(sentences), lambda pair: pair[1].document):
-        yield from _contexts(named, wordnet)
+
+    outside: set[Sentence] = set()
+
+    def margin(sentences: Sequence[Sentence], first: int) -> Iterator[tuple[str, Sentence]]:
+        outside.update(sentences)
+        for ahead, sentence in enumerate(filter(None, sentences), first):
+            yield _context_id(sentence, sheet.number("place", ahead)), sentence
+
+    before, after = margin(sheet.before, -sum(map(bool, sheet.before))), margin(sheet.after, 0)
+    for _, named in groupby(chain(before, _named(sentences, sheet), after), lambda pair: pair[1].document):
+        yield from (text for sentence, text in _contexts(named, wordnet) if sentence not in outside)
 
 
-def _contexts(named: Iterable[tuple[str, Sentence]], wordnet: Wordnet) -> Iterator[str]:
+def _contexts(named: Iterable[tuple[str, Sentence]], wordnet: Wordnet) -> Iterator[tuple[Sentence, str]]:
     before: deque[str] = deque(maxlen=_NEIGHBOURS)
-    waiting: deque[tuple[str, list[str]]] = deque()
+    waiting: deque[tuple[Sentence, str, list[str]]] = deque()
 
-    def first() -> str:
-        context, own = waiting.popleft()
-        after = islice((word for _, words in waiting for word in words), _NEIGHBOURS)
+    def first() -> tuple[Sentence, str]:
+        sentence, context, own = waiting.popleft()
+        after = islice((word for *_, words in waiting for word in words), _NEIGHBOURS)
         flagged = [(before, 0), (own, 1), (after, 0)]
         line = " ".join(f"{word}#{flag}" for words, flag in flagged for word in words)
         before.extend(own)
-        return f"{context}\n{line}\n"
+        return sentence, f"{context}\n{line}\n"
 
     for context, sentence in named:
         if isinstance(sentence.original, UkbOriginal):
-            yield f"{context}\n{sentence.original.line}\n"
+            yield sentence, f"{context}\n{sentence.original.line}\n"
         elif sentence.choices.senses:
             pairs = zip(sentence.choices.positions, sentence.choices.senses, strict=True)
             own = [f"{_lemma(sense, wordnet)}#{sense.pos}#{_token_id(context, at)}" for at, sense in pairs]
-            waiting.append((context, own))
-            while sum(len(words) for _, words in waiting) - len(waiting[0][1]) >= _NEIGHBOURS:
+            waiting.append((sentence, context, own))
+            while sum(len(words) for *_, words in waiting) - len(waiting[0][2]) >= _NEIGHBOURS:
                 yield first()
     while waiting:
         yield first()
 
 
-def _named(sentences: Iterable[Sentence]) -> Iterator[tuple[str, Sentence]]:
-    """Each sentence with its context's id: its own, or the document's name and its number there."""
-    for document, own in groupby(filter(None, sentences), lambda sentence: sentence.document):
-        name = _field(document.name)
-        for number, sentence in enumerate(own):
-            yield (
-                document.name if isinstance(sentence.original, UkbOriginal) else f"{name}.s{number}",
-                sentence,
-            )
+def _named(sentences: Iterable[Sentence], sheet: Sheet) -> Iterator[tuple[str, Sentence]]:
+    document = sheet.document
+    for sentence in filter(None, sentences):
+        if sentence.document is not document:
+            document = sentence.document
+            sheet.restart("place")
+        context = _context_id(sentence, sheet.number("place"))
+        sheet.next("place")
+        yield context, sentence
+
+
+def _context_id(sentence: Sentence, place: str) -> str:
+    """Its own, or the document's name and its place there."""
+    name = sentence.document.name
+    return name if isinstance(sentence.original, UkbOriginal) else f"{_field(name)}.s{place}"
 
 
 def _token_id(context: str, position: int) -> str:

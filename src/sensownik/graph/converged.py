@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import scipy.sparse as sparse
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 from sensownik.graph.adjacency import Graph
 from sensownik.graph.elimination import eliminate
 from sensownik.graph.lanes import add, load, store, table, times
@@ -55,7 +55,7 @@ def _columns(matrix: sparse.csr_array) -> tuple[Array, Array, Array]:
     return matrix.indptr, matrix.indices, matrix.data
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _substitute(pointer: Array, columns: Array, values: Array, x: Array, backwards: bool) -> None:
     """x += matrix @ x, row by row, which is a triangular solve."""
     for step in range(len(x)):
@@ -66,7 +66,7 @@ def _substitute(pointer: Array, columns: Array, values: Array, x: Array, backwar
         store(x, row, total)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _chebyshev_step(
     pointer: Array,
     columns: Array,

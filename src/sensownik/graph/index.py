@@ -11,9 +11,9 @@ it to the last bit, and a result cannot depend on the queries before it. `index_
 from collections.abc import Mapping
 
 import numpy as np
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 from sensownik.graph.queries import WHOLE, Groups, Queries, changes
 
 VERSION = 1
@@ -58,13 +58,13 @@ class Index:
         return self._restart * scores
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def level_bits(levels: Array) -> np.uint32:
     """An entry is one uint32: its column, then this many bits that pick its value from `levels`."""
     return np.uint32(round(np.log2(len(levels))))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _add_row(row: Array, levels: Array, tail: Array, weight: int, total: Array) -> None:
     bits, mask = level_bits(levels), np.uint32(len(levels) - 1)
     for entry in row:
@@ -73,7 +73,7 @@ def _add_row(row: Array, levels: Array, tail: Array, weight: int, total: Array) 
     total[-1] += weight * tail[1]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _dot(row: Array, levels: Array, tail: Array, total: Array) -> float:
     bits, mask = level_bits(levels), np.uint32(len(levels) - 1)
 
@@ -90,7 +90,7 @@ def _dot(row: Array, levels: Array, tail: Array, total: Array) -> float:
     return even + odd + (float(total[-2]) * tail[0] - float(total[-1]) * tail[1])
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _rank(
     pointer: Array,
     entries: Array,

@@ -8,11 +8,11 @@ entries hold nearly all that two rows have in common. The rest is restored, on a
 import numpy as np
 import scipy.linalg
 import scipy.sparse as sparse
-from numba import njit
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import spsolve_triangular
 
 from sensownik.arrays import Array, owners, pointers, ragged_positions
+from sensownik.compiled import kernel
 from sensownik.errors import SensownikError
 from sensownik.graph.adjacency import Graph
 from sensownik.graph.elimination import Elimination, eliminate
@@ -124,7 +124,7 @@ def _project(factor: Elimination, core_rows: Array, vector: Array) -> Array:
     return result
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _fill_rows(
     first: int,
     stop: int,

@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 import scipy.sparse as sparse
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 from sensownik.graph.adjacency import Graph
 from sensownik.graph.lanes import LANES, add, load, magnitude, prefetch, store, table, times, zeros
 from sensownik.graph.solver import Solver
@@ -109,14 +109,14 @@ def _visiting_order(graph: Graph) -> tuple[Array, sparse.csr_array, int]:
     return nodes, links, int((degree[nodes] == 0).sum()) // 2 * 2  # so that pairs of slots are aligned
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _fill(change: Array, values: Array) -> None:
     ones = load(np.ones((1, LANES), change.dtype), 0)
     for slot in range(len(values)):
         store(change, slot, times(ones, values[slot]))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _round(
     pointer: Array, columns: Array, weights: Array | None, leaves: int, outflow: Array, change: Array
 ) -> Array:

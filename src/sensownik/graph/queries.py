@@ -3,9 +3,9 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 
 WHOLE = 2**24
 """Token weights are integers in units of 1 / WHOLE, so that their sums do not depend on order."""
@@ -63,7 +63,7 @@ def changes(groups: Groups, queries: Queries) -> Changes:
     return Changes(*_changes(len(groups.pointer) - 1, *queries))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _changes(
     size: int, sequence: Array, weights: Array, starts: Array, stops: Array, targets: Array, repeats: bool
 ) -> tuple[Array, Array, Array]:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sparse
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 
 _TRIALS = 4
 _SAMPLE = (80, 500)  # the least and the most rows on which splits are tried: an eighth of the cluster
@@ -104,12 +104,12 @@ def warm_up() -> None:
     Rows(np.eye(2)).e1(np.arange(2))
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _term(size: float, pull: float, square: float) -> float:
     return size * pull / np.sqrt(square) if square > 1e-6 else 0.0
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@kernel(fastmath=True)
 def _improve(
     indptr: Array,
     indices: Array,

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sensownik.arrays import Array, from_bytes
-from sensownik.errors import SensownikError
+from sensownik.errors import SensownikError, missing_extra
 from sensownik.files import File
 from sensownik.neural.hub import DEFAULT_ENCODER, encoder_folder
 from sensownik.neural.passages import Passage
@@ -21,10 +21,7 @@ try:
 
     from sensownik.neural.network import span_vectors
 except ImportError as missing:
-    raise SensownikError(
-        f"An encoder needs PyTorch and transformers ({missing}). In Sensownik's folder, run: "
-        "pip install '.[neural]'"
-    ) from missing
+    raise missing_extra("An encoder", "neural", missing) from missing
 
 TUNING = Path(__file__).with_name("tuning.npz")
 _LONGEST = 512  # subwords

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from joblib import cpu_count
 from safetensors.numpy import load_file
 from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
@@ -14,6 +13,7 @@ from tokenizers import Tokenizer
 from sensownik.arrays import Array
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress
+from sensownik.workers import core_count
 
 _LONGEST = 16  # subwords
 _BATCH = 768  # subwords
@@ -50,7 +50,7 @@ class Bert:
             for rows in np.array_split(own, 1 + len(own) * length // _BATCH)
         ]
         vectors, done = np.empty((len(texts), self._config["hidden_size"]), np.float32), 0
-        pool = ThreadPoolExecutor(cpu_count())
+        pool = ThreadPoolExecutor(core_count())
         try:
             with threadpool_limits(1, "blas"):
                 results = pool.map(lambda rows: self._encode(np.array([ids[row] for row in rows])), batches)

@@ -27,6 +27,10 @@ class Language(Protocol):
         """
         ...
 
+    def dot_ends(self, text: str, start: int, dot: int, dash: str, following: str) -> bool:
+        """See `sentences.DotEnds`."""
+        ...
+
     def lemmas(self, word: str) -> list[str]:
         """Every lemma that a word form may have."""
         ...

@@ -3,25 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from sensownik.document import RawText, Sentence
+from sensownik.document import RawText, Sentence, in_batches
 from sensownik.errors import SensownikError
 from sensownik.progress import Progress
 from sensownik.text.lexicon import LexiconMatcher
 from sensownik.wordnet import Wordnet
-
-_BATCH = 5000  # tokens
-
-
-def in_batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
-    batch: list[Sentence] = []
-    size = 0
-    for sentence in sentences:
-        batch.append(sentence)
-        size += 1 + len(sentence)
-        if size >= _BATCH:
-            yield batch
-            batch, size = [], 0
-    yield batch
 
 
 class Generic:
@@ -37,6 +23,9 @@ class Generic:
         with suppress(ValueError):  # simplemma lacks the language
             forms.append(lemmatize(word, self._code))
         return list(dict.fromkeys(forms))
+
+    def dot_ends(self, text: str, start: int, dot: int, dash: str, following: str) -> bool:
+        return True
 
     def matcher(self, wordnet: Wordnet, progress: Progress) -> LexiconMatcher:
         return LexiconMatcher(wordnet)

@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from sensownik.document import Excerpt
+
 INVISIBLE = "\u00ad\u200b\u200c\u200d\u2060\ufeff"
 MAX_SENTENCE = 5000
 """Longer runs with no sentence end are cut at a space."""
 
-_REACH = 400  # how far a decision looks either way
+REACH = 400  # how far a decision looks either way
 _WIDEST_WRAP = 130
+_ALL = Excerpt()
 _BREAK = r"(?:\r*\n|[\r\x85\u2028\u2029\f])"
 _LINE_BREAK = re.compile(_BREAK)
 _CANDIDATE = re.compile(
@@ -33,20 +36,20 @@ class Span(NamedTuple):
     opens_paragraph: bool
 
 
-def split_sentences(pieces: Iterable[str], dot_ends: DotEnds) -> Iterator[Span]:
+def split_sentences(pieces: Iterable[str], dot_ends: DotEnds, excerpt: Excerpt = _ALL) -> Iterator[Span]:
     """The result does not depend on how the text is cut into `pieces`."""
-    text, base = "", 0  # `text` starts `base` characters into the document
-    start = scanned = 0
-    opens_paragraph = True
+    text, base = "", excerpt.offset  # `text` starts `base` characters into the document
+    start = scanned = excerpt.first - base
+    opens_paragraph = excerpt.opens_paragraph
     for piece in chain(pieces, [None]):
-        keep = max(start - _REACH, 0)
+        keep = min(max(start - REACH, 0), len(text))
         text, base, start, scanned = text[keep:] + (piece or ""), base + keep, start - keep, scanned - keep
-        settled = len(text) + 1 if piece is None else len(text) - _REACH
-        while start < min(settled, len(text)):
+        settled = len(text) + 1 if piece is None else len(text) - REACH
+        while start < min(settled, len(text), excerpt.stop - base):
             limit = start + MAX_SENTENCE
             end: int | None = None
             paragraph: bool | None = False
-            for candidate in _CANDIDATE.finditer(text, max(scanned, start), limit + _REACH):
+            for candidate in _CANDIDATE.finditer(text, max(scanned, start), limit + REACH):
                 if candidate.start() >= min(limit, settled):
                     break
                 stop = candidate.start() if candidate[0].isspace() else candidate.end()
@@ -61,6 +64,7 @@ def split_sentences(pieces: Iterable[str], dot_ends: DotEnds) -> Iterator[Span]:
                     scanned = settled
                     break
                 end = len(text) if len(text) <= limit else _last_space(text, start, limit)
+            end = min(end, excerpt.stop - base)
             if not text[start:end].isspace():
                 yield Span(base + start, text[start:end], opens_paragraph)
                 opens_paragraph = False
@@ -78,7 +82,7 @@ def _ends(text: str, start: int, mark: int, end: int, dot_ends: DotEnds) -> bool
 
     `text[mark:end]` is the punctuation that may end it, and is empty at a bare line end.
     """
-    horizon = mark + _REACH
+    horizon = mark + REACH
     space = _SPACE.match(text, end, horizon)
     assert space is not None
     following = _NEXT.match(text, space.end(), horizon)
@@ -98,16 +102,16 @@ def _ends(text: str, start: int, mark: int, end: int, dot_ends: DotEnds) -> bool
 
 def _line_ends(text: str, end: int, next_start: int, dash: str, following: str) -> bool:
     """A heading or list item with no full stop, as opposed to a line that was wrapped."""
-    item = _ITEM.match(text, next_start, end + _REACH)
+    item = _ITEM.match(text, next_start, end + REACH)
     if not (item or dash or following[:1].isupper()):
         return False
-    before = text[max(end - _REACH, 0) : end].splitlines()[-3:] or [""]
+    before = text[max(end - REACH, 0) : end].splitlines()[-3:] or [""]
     line = before[-1].rstrip()
     if line.endswith((":", ";")):
         return True
     if not (item or following[:1].isupper()) or line.endswith((",", "-", ".")):
         return False
-    after = _LINE_BREAK.split(text[next_start : end + _REACH], 1)[0]
+    after = _LINE_BREAK.split(text[next_start : end + REACH], 1)[0]
     widest = max(len(each.rstrip()) for each in (*before, after))
     if len(line) > _WIDEST_WRAP:
         return True

@@ -10,12 +10,12 @@ from sensownik.corpus import Corpus
 from sensownik.corpus.metadata import pairs
 from sensownik.corpus.search import search
 from sensownik.disambiguation import Tagger
-from sensownik.document import TaggedText
 from sensownik.formats.outputs import require_explainable
 from sensownik.labels import Label
 from sensownik.labels.label import renumbered, tidy
 from sensownik.lexicography import concordance as concordances
 from sensownik.lexicography.exports import exporter
+from sensownik.tagged import TaggedText
 from sensownik.web import limits, schemas
 from sensownik.web.limits import Refusal
 from sensownik.web.transfers import PLAIN, download
@@ -47,7 +47,8 @@ def tag(body: schemas.OneText, visit: Visiting) -> Response:
     pieces = formats.render(
         tagger(body.text, body.pins).sentences, tagger.wordnet, body.format, ranking=body.ranking
     )
-    return Response(b"".join(pieces), media_type=PLAIN)
+    kind = "application/vnd.apache.parquet" if body.format.lower() == "parquet" else PLAIN
+    return Response(b"".join(pieces), media_type=kind)
 
 
 @router.post("/tag/batch", response_model=schemas.TaggedBatch)

@@ -51,7 +51,7 @@ def require_within(paths: Sequence[str], most: int, progress: Progress) -> None:
     for done, path in enumerate(paths):
         progress("Reading the files", done / len(paths))
         try:
-            for block in file_blocks(Path(path)):
+            for block in file_blocks(Path(path), 2 * most):
                 if (size := size + len(block)) > most:
                     break
         except SensownikError:

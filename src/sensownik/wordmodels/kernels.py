@@ -5,14 +5,14 @@ the column that was met last comes first.
 """
 
 import numpy as np
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 
 Rows = tuple[Array, Array, Array]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def product(left: Rows, right: Rows, width: int) -> Rows:
     (pointer, middles, weights), (bounds, columns, values) = left, right
     most = 0
@@ -41,7 +41,7 @@ def product(left: Rows, right: Rows, width: int) -> Rows:
     return ends, found[:size].copy(), sums[:size].astype(np.float32)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def matches(used: Array, keys: Array, ordered: Array) -> tuple[Array, Array]:
     """As ragged lists, the place in `ordered` of each key that is there and whose number is among `used`."""
     pointer, places = np.zeros(len(keys) + 1, np.int64), np.empty(len(keys), np.int32)
@@ -54,7 +54,7 @@ def matches(used: Array, keys: Array, ordered: Array) -> tuple[Array, Array]:
     return pointer, places[: pointer[-1]]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def beside(left: Rows, right: Rows, shift: int) -> Rows:
     pointer = left[0] + right[0]
     columns, values = np.empty(pointer[-1], np.int32), np.empty(pointer[-1], np.float32)
@@ -67,7 +67,7 @@ def beside(left: Rows, right: Rows, shift: int) -> Rows:
     return pointer, columns, values
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def within_reach(starts: Array, pointer: Array, targets: Array, steps: int) -> tuple[Array, Array]:
     """For each start, itself and the nodes that at most `steps` links lead to, as ragged lists."""
     ends, found, size = np.zeros(len(starts) + 1, np.int64), np.empty(16 * len(starts), np.int64), 0
@@ -89,7 +89,7 @@ def within_reach(starts: Array, pointer: Array, targets: Array, steps: int) -> t
     return ends, found[:size]
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def leaves(
     rows: Rows, width: int, roots: Array, children: Array, features: Array, thresholds: Array
 ) -> Array:

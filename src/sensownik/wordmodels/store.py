@@ -1,5 +1,6 @@
 """What is computed from a word's contexts and labels: its clusters, and its model for each wordnet."""
 
+import hashlib
 import json
 import zipfile
 from collections.abc import Mapping
@@ -44,6 +45,15 @@ class WordStore:
         query = "SELECT lemma, pos, language, header FROM items WHERE kind = ? AND wordnet = ?"
         with self._database.reading() as db:
             return {Word(*word): json.loads(header) for *word, header in db.execute(query, [kind, wordnet])}
+
+    def digest(self, kind: str, wordnet: str = "") -> str:
+        """It differs if any of those items does."""
+        query = "SELECT * FROM items WHERE kind = ? AND wordnet = ? ORDER BY lemma, pos, language"
+        digest = hashlib.sha256()
+        with self._database.reading() as db:
+            for *fields, arrays in db.execute(query, [kind, wordnet]):
+                digest.update(repr(fields).encode() + arrays)
+        return digest.hexdigest()
 
     def header(self, kind: str, word: Word, wordnet: str = "") -> dict[str, Any]:
         """Empty if there is no such item."""

@@ -46,6 +46,10 @@ class Learnt:
         """What each kind that there is was made from."""
         return {kind: header["source"] for kind in COMMANDS if (header := self._header(kind))}
 
+    def headers(self) -> list[dict[str, Any] | None]:
+        """They differ if anything that was learnt does, as each names a folder of its own."""
+        return list(map(self._header, COMMANDS))
+
     def load(self, kind: str) -> Stored | None:
         header = self._header(kind)
         return (

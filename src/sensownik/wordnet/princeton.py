@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from typing import NamedTuple
 
 from sensownik.errors import SensownikError
-from sensownik.files import decode, lines, read_blocks
+from sensownik.files import decode, limited, lines, read_blocks
 from sensownik.progress import Progress
 from sensownik.wordnet.draft import Draft, Synset, Unit
 from sensownik.wordnet.gwa import offset_id, relation_type
@@ -52,7 +52,8 @@ def read_princeton(folder: Traversable, progress: Progress) -> Draft:
         progress(f"Reading {folder.name}", None)
         with (folder / name).open("rb") as stream:
             where = str(folder / name)
-            for number, line in lines(decode(read_blocks(stream, name), where), where):
+            blocks = limited(read_blocks(stream, name), where, "Check that this is the right file.")
+            for number, line in lines(decode(blocks, where), where):
                 try:
                     if not line.startswith(" ") and line.strip():
                         read(line)

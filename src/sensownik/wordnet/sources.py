@@ -5,12 +5,12 @@ import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from sensownik.errors import SensownikError
-from sensownik.files import plain_name, read_blocks
+from sensownik.files import decode, limited, past_limit, plain_name, read_blocks
 from sensownik.progress import Progress
 from sensownik.wordnet import edges, lmf, princeton, sumo
 from sensownik.wordnet.base import add_base
@@ -23,6 +23,8 @@ from sensownik.wordnet.tomlsource import read_toml
 from sensownik.wordnet.ukbdict import read_ukb_dictionary
 
 PACKAGED = {"starter": Path(__file__).with_name("starter.toml")}
+MAX_SOURCE = 10_000_000_000  # bytes, unpacked
+_TOO_LARGE = "Check that this is the right file."
 
 Reader = Callable[[Iterable[bytes], str], Draft]
 _READERS: dict[str, Reader] = {
@@ -104,7 +106,7 @@ def read_source(path: Path, progress: Progress, language: str = "") -> Draft:
 
         def read(stream: IO[bytes], name: str) -> Draft:
             def blocks() -> Iterator[bytes]:
-                for block in read_blocks(stream, name):
+                for block in limited(read_blocks(stream, name), name, _TOO_LARGE, MAX_SOURCE):
                     progress(f"Reading {path.name}", file.tell() / size)
                     yield block
 
@@ -118,6 +120,8 @@ def read_source(path: Path, progress: Progress, language: str = "") -> Draft:
             return read(file, str(path))
         try:
             with zipfile.ZipFile(file) as archive:
+                if sum(each.file_size for each in archive.infolist()) > MAX_SOURCE:
+                    raise past_limit(str(path), MAX_SOURCE, _TOO_LARGE)
                 for member in archive.namelist():
                     if Path(member).name == princeton.MARK:
                         inside = zipfile.Path(archive, member.removesuffix(princeton.MARK))
@@ -140,6 +144,7 @@ def _reader(name: str, head: bytes, language: str) -> Reader:
         raise SensownikError(f"{name} is a UKB graph. Add its dictionary, and name the graph with --edges.")
     if by_content:
         return by_content
+    "".join(islice(decode([head, b""], name), 1))  # a wrong encoding may be the cause
     raise SensownikError(f"{name}: this is no wordnet format that Sensownik reads. Use {_FORMATS}.")
 
 

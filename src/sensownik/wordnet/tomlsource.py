@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from sensownik.errors import SensownikError
-from sensownik.files import decode
+from sensownik.files import decode, limited
 from sensownik.wordnet.draft import Draft, Synset, Unit
 from sensownik.wordnet.store import PARTS_OF_SPEECH, Notes, RelationType
 
+MAX_SIZE = 100_000_000  # bytes
 _TEXTS = ("pos", "domain", "gloss")
 _LISTS = ("units", "examples")
 _ROLES = ("hypernym", "hyponym")
@@ -18,7 +19,11 @@ _ROLES = ("hypernym", "hyponym")
 
 def read_toml(blocks: Iterable[bytes], name: str) -> Draft:
     try:
-        document = tomllib.loads(unicodedata.normalize("NFC", "".join(decode(blocks, name))))
+        document = tomllib.loads(
+            unicodedata.normalize(
+                "NFC", "".join(decode(limited(blocks, name, "Use WN-LMF.", MAX_SIZE), name))
+            )
+        )
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise SensownikError(f"{name}: this is not valid TOML: {error}. Mend it there.") from error
     info, synsets = document.pop("wordnet", {}), document.pop("synsets", {})

@@ -1,9 +1,9 @@
 """The blend's inner loops. Each sums in a fixed order, so that no result depends on its batch."""
 
 import numpy as np
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 from sensownik.graph import WHOLE, Queries
 
 SCALE = 320
@@ -19,7 +19,7 @@ def context_vectors(vectors: Array, queries: Queries) -> Array:
     return _context_vectors(vectors, _NEARNESS, *queries[:5])
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _context_vectors(
     vectors: Array,
     nearness: Array,
@@ -42,7 +42,7 @@ def _context_vectors(
     return result
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@kernel(fastmath={"reassoc"})
 def _dot(a: Array, b: Array) -> float:
     total = np.float32(0)
     for column in range(len(a)):
@@ -50,7 +50,7 @@ def _dot(a: Array, b: Array) -> float:
     return float(total)
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def likeness(table: Array, rows: Array, contexts: Array, owners: Array) -> Array:
     """The dot product of each of the `rows` of `table` with its owner's context."""
     result = np.empty(len(rows))

@@ -9,12 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from sensownik.document import POS_OF_UPOS, RawText, Reading, Sentence
+from sensownik.document import POS_OF_UPOS, RawText, Reading, Sentence, in_batches
 from sensownik.memo import Memo
 from sensownik.progress import Progress
 from sensownik.text.english.tagger import TAGS, PosTagger
 from sensownik.text.english.tokens import dot_ends, tokenise
-from sensownik.text.generic import in_batches
 from sensownik.text.lexicon import Lexicon, LexiconMatcher
 from sensownik.text.sentences import INVISIBLE, split_sentences
 from sensownik.wordnet import Wordnet
@@ -53,6 +52,7 @@ def _plain(word: str) -> str:
 
 class English:
     reads_raw_text = True
+    dot_ends = staticmethod(dot_ends)
 
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
@@ -86,7 +86,7 @@ class English:
         if isinstance(item, Sentence):
             yield item
             return
-        for span in split_sentences(item.pieces, dot_ends):
+        for span in split_sentences(item.pieces, dot_ends, item.excerpt):
             sentence = Sentence(item.document, opens_paragraph=span.opens_paragraph)
             for start, word in tokenise(span.text, lambda word: bool(self._lemmas[word])):
                 sentence.append(Reading(word), span.offset + start, len(word))

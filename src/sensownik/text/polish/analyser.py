@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -43,6 +43,9 @@ class Polish:
     def _chooser(self) -> Chooser:
         return Chooser.shipped()
 
+    def dot_ends(self, text: str, start: int, dot: int, dash: str, following: str) -> bool:
+        return dot_ends(self._morphology, text, start, dot, dash, following)
+
     def lemmas(self, word: str) -> list[str]:
         return list(dict.fromkeys(analysis.lemma for analysis in self._morphology.analyse(normalise(word))))
 
@@ -63,7 +66,7 @@ class Polish:
     def _split(self, items: Iterable[RawText | Sentence]) -> Iterator[Pending]:
         for item in items:
             if isinstance(item, RawText):
-                for span in split_sentences(item.pieces, partial(dot_ends, self._morphology)):
+                for span in split_sentences(item.pieces, self.dot_ends, item.excerpt):
                     yield Sentence(item.document, opens_paragraph=span.opens_paragraph), span
             else:
                 yield item, None

@@ -9,9 +9,9 @@ from importlib import resources
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from sensownik.arrays import Array
+from sensownik.compiled import kernel
 from sensownik.memo import Memo
 from sensownik.text.polish.features import Traits, ruled_out, state_class, trait_features, word_features
 from sensownik.text.polish.morphology import Analysis
@@ -106,7 +106,7 @@ class Chooser:
         return _viterbi(*lattice, bounds, self._cells)
 
 
-@njit(cache=True, nogil=True, inline="always")
+@kernel(inline="always")
 def pair_cells(
     states: Array, a: int, b: int, word_a: int, word_b: int
 ) -> tuple[int, int, int, int, int, int]:
@@ -126,7 +126,7 @@ def pair_cells(
     )
 
 
-@njit(cache=True, nogil=True)
+@kernel()
 def _viterbi(
     pointer: Array, states: Array, scores: Array, words: Array, bounds: Array, cells: Array
 ) -> Array:

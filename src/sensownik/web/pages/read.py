@@ -15,7 +15,7 @@ from sensownik.disambiguation import Tagger
 from sensownik.document import Sentence
 from sensownik.errors import SensownikError
 from sensownik.files import BLOCK, plain_name, read_blocks
-from sensownik.formats.inputs import read_content
+from sensownik.formats.inputs import Content, ReadOptions
 from sensownik.lexicography.reading import corrections, reason, with_corrections
 from sensownik.lexicography.uses import Decision
 from sensownik.progress import Progress, silent
@@ -74,7 +74,7 @@ def _tag(text: Text, tagger: Tagger, progress: Progress) -> list[Sentence]:
             progress("Tagging", first / len(text.content))
             yield text.content[first : first + BLOCK]
 
-    items = read_content(blocks(), text.name, None, text.encoding)
+    items = Content.of(blocks(), text.name, ReadOptions(encoding=text.encoding)).items()
     return list(tagger.reporting(False, tagger.settings.min_confidence).tag(items))
 
 
