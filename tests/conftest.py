@@ -15,6 +15,10 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--fuzz", type=int, default=40, help="How many damaged files each reader gets.")
+
+
 def pytest_collection_modifyitems(items):
     """The slowest file starts first, so that the other worker does the rest meanwhile."""
     items.sort(key=lambda item: item.path.name != "test_real_data.py")

@@ -171,6 +171,7 @@ def test_another_encoding_is_refused_until_it_is_named(encoding, convert):
         ("a.txt.gz", gzip.compress(b"zamek " * 99)[:-9], "cut short"),
         ("a.conllu", b"# a\n1 zamek zamek\n", "line 2: found 1 columns"),
         ("a.xml", b"<chunkList>\n<chunk>", "line 2: the XML is not well-formed"),
+        ("a.xml", b'<chunkList xmlns:a="b(:c"><chunk/>', "line 1: Invalid namespace"),
         ("a.xml", b"<html/>", "the root is <html>"),
         (
             "a.xml",

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Hashable, Iterable, Mapping
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
     """Write each array to `folder/NAME.npy` and wait until it is on the disk."""
     for name, array in arrays.items():
         with naming(folder), (folder / f"{name}.npy").open("wb") as file:
-            np.save(file, array, allow_pickle=False)
+            # Given the file itself, NumPy writes around it, and misses a disk that fills at the last block.
+            np.save(SimpleNamespace(write=file.write), array, allow_pickle=False)
             make_durable(file)
 
 

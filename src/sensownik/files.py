@@ -103,6 +103,11 @@ def decode(blocks: Iterable[bytes], name: str, encoding: str = "utf-8", remedy: 
         raise SensownikError(f"{name}, line {line}: this is not {encoding} text. {remedy}") from error
 
 
+def glimpse(head: bytes, encoding: str = "utf-8") -> str:
+    """The start of a file as text that shows its format, even if `encoding` is not its own."""
+    return head.decode(encoding, "ignore").replace("\0", "").removeprefix("\ufeff")
+
+
 def lines(pieces: Iterable[str], name: str, number: int = 1) -> Iterator[tuple[int, str]]:
     """The lines of what `decode` gives, counted from `number`, and last an empty one."""
     rest = ""

@@ -97,6 +97,7 @@ def add_files(
                     _commit(corpus, wordnet.info["language"], reading, [], added)
                 pending.add(keys[part.file], rows)
         if ended:
+            corpus.unfinished.touch()
             _commit(
                 corpus, wordnet.info["language"], reading, [(files[at], ended[at]) for at in ended], added
             )
@@ -104,7 +105,7 @@ def add_files(
             pending.forget(keys[number])
         progress("Analysing", (starts[part.file] + part.share * files[part.file].size) / (starts[-1] or 1))
     added.failed += failed.values()
-    corpus.unfinished.unlink()
+    corpus.unfinished.unlink(missing_ok=True)
     if begins and not (added.new or added.known):
         corpus.catalogue.path.unlink(missing_ok=True)
     return added

@@ -35,7 +35,8 @@ class Pending:
     def __init__(self, path: Path, keys: Collection[str]) -> None:
         self._path, wanted = path, set(keys)
         self._parts = {key: parts for key, parts in read_pending(path).items() if key in wanted}
-        self._rewrite()
+        if path.exists():
+            self._rewrite()
 
     def parts(self, key: str) -> list[list[Row]]:
         return self._parts.get(key, [])

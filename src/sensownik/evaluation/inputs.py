@@ -1,6 +1,7 @@
 """Finds gold files, reads each in its format, and joins them with their key files."""
 
 import re
+import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from sensownik.evaluation.gold import Gold, Instance
 from sensownik.evaluation.semcor import add_semcor
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
-from sensownik.files import LINE_END, decode, file_blocks, file_lines, plain_name
+from sensownik.files import LINE_END, decode, file_blocks, file_lines, glimpse, plain_name
 from sensownik.formats.inputs import ENCODING_REMEDY, ReadOptions, check_encoding, guess_format, walk
 from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet
@@ -48,13 +49,16 @@ def read_gold(
     for key_file, places in (own_keys | dict.fromkeys(keys, range(len(gold.instances)))).items():
         by_id = _read_keys(key_file, gold.instances[places.start : places.stop])
         for place in places:
-            if labels := by_id.get(gold.instances[place].id):
+            if labels := by_id.get(_composed(gold.instances[place].id)):
                 gold.instances[place] = gold.instances[place]._replace(labels=tuple(labels))
 
     renamed = _read_sense_map(sense_map) if sense_map else {}
     for instance in gold.instances:
         labels = [
-            new for old in instance.labels if old not in _NO_SENSE for new in renamed.get(old.lower(), [old])
+            new
+            for old in instance.labels
+            if old not in _NO_SENSE
+            for new in renamed.get(_composed(old).lower(), [old])
         ]
         if labels or not labelled:
             kept.append(instance._replace(labels=tuple(labels)))
@@ -78,7 +82,11 @@ def gold_text(paths: Iterable[Path], wordnet: Wordnet) -> list[RawText | Sentenc
 def read_answers(path: Path, gold: Gold) -> list[str | None]:
     """Another program's answers: UKB's output or a key file. Of several on a line, the first counts."""
     answers = _read_keys(path, gold.instances)
-    return [next(iter(answers.get(instance.id, ())), None) for instance in gold.instances]
+    return [next(iter(answers.get(_composed(instance.id), ())), None) for instance in gold.instances]
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
 
 
 def _files(path: Path) -> list[Path]:
@@ -93,8 +101,8 @@ def _files(path: Path) -> list[Path]:
 def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
     """Returns whether the format keeps its labels in a key file."""
     name, head = str(path), next(file_blocks(path), b"")
-    start = LINE_END.sub("\n", head[:10_000].decode(encoding, "ignore"))
-    format_ = guess_format(name, head, ReadOptions(encoding=encoding))
+    start = LINE_END.sub("\n", glimpse(head[:10_000], encoding))
+    format_ = guess_format(name, head, encoding)
 
     def text() -> str:
         return "".join(decode(file_blocks(path), name, encoding, ENCODING_REMEDY))
@@ -131,16 +139,17 @@ def _keys_beside(path: Path) -> Path:
 
 def _read_keys(path: Path, instances: Sequence[Instance]) -> dict[str, list[str]]:
     """A line is an instance's id and its senses. A word or a context may lead it, and !! opens a comment."""
-    ids: Container[str] = {instance.id for instance in instances}
+    ids: Container[str] = {_composed(instance.id) for instance in instances}
     keys = {}
     for _, line in file_lines(path):
-        fields = line.partition("!!")[0].split()
+        fields = _composed(line).partition("!!")[0].split()
         fields = fields[1:] if len(fields) > 2 and fields[1] in ids else fields
         if fields and fields[0] in ids:
             keys[fields[0]] = [re.sub(r"/[-+.0-9e]+$", "", field) for field in fields[1:]]
-    if not keys:
-        example = f", such as {instances[0].id}" if instances else ""
-        raise SensownikError(f"{path}: no line of it has the id of an instance{example}. Check the file.")
+    if instances and not keys:
+        raise SensownikError(
+            f"{path}: no line of it has the id of an instance, such as {instances[0].id}. Check the file."
+        )
     return keys
 
 

@@ -135,7 +135,7 @@ def ccl_records(blocks: Iterable[bytes], name: str, pin_labels: bool) -> Iterato
             f"{name}: the root is <{first.tag}>, and CCL's is <chunkList>. "
             "To tag the file as raw text, pass --input-format text."
         )
-    record = partial(CclRecord, name=name, pin_labels=pin_labels, root=_opening_tag(first))
+    record = partial(CclRecord, name=name, pin_labels=pin_labels, root=_opening_tag(first, name))
     comments = reversed(list(first.itersiblings(etree.Comment, preceding=True)))
     markup, opens, opens_paragraph = "".join(map(as_markup, comments)), True, True
     for event, element in parse_events(
@@ -149,7 +149,7 @@ def ccl_records(blocks: Iterable[bytes], name: str, pin_labels: bool) -> Iterato
             if element.tag != "chunkList":
                 markup += _drain(reversed(list(element.itersiblings(preceding=True))), name)
             if element.tag == "chunk":
-                markup, opens_paragraph = f"{markup} {_opening_tag(element)}\n", True
+                markup, opens_paragraph = f"{markup} {_opening_tag(element, name)}\n", True
         elif element.tag == "sentence":
             yield record(
                 TOKEN * len(element), opens, markup=markup, opens_paragraph=opens_paragraph, xml=element
@@ -179,8 +179,11 @@ def as_markup(element: Any) -> str:
     return f" {etree.tostring(element, encoding='unicode', with_tail=False)}\n"
 
 
-def _opening_tag(element: Any) -> str:
-    bare = etree.Element(element.tag, element.attrib, element.nsmap)
+def _opening_tag(element: Any, name: str) -> str:
+    try:
+        bare = etree.Element(element.tag, element.attrib, element.nsmap)
+    except ValueError as error:  # the parser reports a bad namespace only at the end
+        raise SensownikError(f"{name}, line {element.sourceline}: {error}. Mend it there.") from error
     return str(etree.tostring(bare, encoding="unicode").removesuffix("/>") + ">")
 
 

@@ -13,14 +13,13 @@ from typing import IO, NamedTuple
 
 from sensownik.document import Document, RawText, Sentence
 from sensownik.errors import SensownikError
-from sensownik.files import decode, limited, plain_name, read_blocks
+from sensownik.files import decode, glimpse, limited, plain_name, read_blocks
 from sensownik.formats.ccl import read_ccl
 from sensownik.formats.conllu import read_conllu
 from sensownik.formats.rows import (
     PARQUET_MAGIC,
     Columns,
     is_own_output,
-    opens_jsonl,
     read_jsonl,
     read_parquet,
 )
@@ -34,6 +33,7 @@ _SUFFIXES = {".xml": "ccl", ".ccl": "ccl", ".conllu": "conllu", ".conll": "conll
 _IN_FOLDERS = {*_SUFFIXES, ".txt", ".text", ".md", ""}
 _CCL = re.compile(r"\s*<(?:\?xml|!DOCTYPE chunkList|chunkList)", re.ASCII)
 _CONLLU = re.compile(r"(?:\s*+#[^\n]*+\n)*+\s*+[01][-.0-9]*(?:\t[^\t\n]*+){9}", re.ASCII)
+_JSONL = re.compile(r'\s*+\{\s*+"[^"\n]*+"\s*+:')
 _UKB = re.compile(r"\s*+[^\r\n]++\s++[^\s#]++#[^\s#]*+#[^\s#]*+#[0-4](?:[\s#]|\Z)", re.ASCII)
 ENCODING_REMEDY = "Name its encoding, as in --encoding cp1250, iso-8859-2 or utf-16, or save it as UTF-8."
 
@@ -138,7 +138,7 @@ class Content(NamedTuple):
         rest: Iterator[bytes], name: str, options: ReadOptions, file: IO[bytes] | None = None
     ) -> "Content":
         head = next(rest, b"")
-        format_ = (options.input_format or guess_format(name, head, options)) if head else "text"
+        format_ = (options.input_format or guess_format(name, head, options.encoding)) if head else "text"
         return Content(name, format_, chain([head], rest), options, file)
 
     def text(self) -> Iterator[str]:
@@ -172,15 +172,11 @@ def read(path: str, options: ReadOptions | None = None) -> Iterator[RawText | Se
         yield from content.items()
 
 
-def guess_format(name: str, head: bytes, options: ReadOptions) -> str:
+def guess_format(name: str, head: bytes, encoding: str) -> str:
     if head.startswith(PARQUET_MAGIC) and not head[4:5].decode("latin-1").isprintable():
         return "parquet"
-    start = head.decode(options.encoding, "ignore").removeprefix("\ufeff")
-    for format_, sign in (("ccl", _CCL), ("conllu", _CONLLU)):
+    start = glimpse(head, encoding)
+    for format_, sign in (("ccl", _CCL), ("conllu", _CONLLU), ("jsonl", _JSONL), ("ukb", _UKB)):
         if sign.match(start):
             return format_
-    if opens_jsonl(start, options.columns):
-        return "jsonl"
-    if _UKB.match(start):
-        return "ukb"
     return (_SUFFIXES | {".json": "jsonl"}).get(plain_name(Path(name)).suffix.lower(), "text")

@@ -47,12 +47,6 @@ class Columns(NamedTuple):
         )
 
 
-def opens_jsonl(start: str, columns: Columns) -> bool:
-    """Whether a text's first line is an object with the text column, even if the line is cut short."""
-    line = start.lstrip().partition("\n")[0]
-    return line.startswith("{") and bool(columns.find("text", re.findall(r'[{,]\s*"([^"\\]*)"\s*:', line)))
-
-
 def is_own_output(path: Path) -> bool:
     try:
         head = next(file_blocks(path), b"")

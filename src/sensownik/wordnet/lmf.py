@@ -3,6 +3,7 @@
 import re
 import tempfile
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from wn import lmf
 from wn.compat import sensekey
 
 from sensownik.errors import SensownikError
+from sensownik.files import decode
 from sensownik.wordnet.draft import Draft, Synset, Unit
 from sensownik.wordnet.gwa import language_code, part_of_speech, relation_type
 from sensownik.wordnet.store import PARTS_OF_SPEECH, Notes, RelationType
@@ -62,14 +64,16 @@ def _load(blocks: Iterable[bytes], name: str) -> list[Any]:
     prologue, root, rest = next(blocks).partition(ROOT)
     version = re.search(rb"WN-LMF-(?:relaxed-)?(1\.[0-9])", prologue)
     header = _HEADER % (version[1] if version else max(lmf.SUPPORTED_VERSIONS).encode())
+    declared = re.search(rb"""encoding\s*=\s*["']([\w-]+)""", prologue)
+    encoding = declared[1].decode() if declared else "utf-8"
+    content = chain([header + b"\n" * (prologue.count(b"\n") - 2) + root + rest], blocks)
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, "wordnet.xml")
-        with copy.open("wb") as file:
-            file.write(header + b"\n" * (prologue.count(b"\n") - 2) + root + rest)
-            file.writelines(blocks)
         try:
+            with copy.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(decode(content, name, encoding))
             return lmf.load(copy, progress_handler=None)["lexicons"]
-        except (lmf.LMFError, AssertionError, KeyError, ValueError) as error:
+        except (lmf.LMFError, AssertionError, LookupError, ValueError) as error:
             cause = str(error.__cause__ or error) or "an element lacks a required attribute"
             raise SensownikError(
                 f"{name}: this is not valid WN-LMF ({cause}). Mend it, or download it again."

@@ -60,6 +60,11 @@ def read_rows(
                     position = row.end()
             except ValueError as error:
                 line += statement.count(b"\n", 0, position + 1)
+                if isinstance(error, UnicodeError):
+                    raise SensownikError(
+                        f"{name}, line {line}: this is not utf-8 text. Export the dump with "
+                        "--default-character-set=utf8mb4."
+                    ) from error
                 raise SensownikError(
                     f"{name}, line {line}: a bad row of {table} ({error}). {_REMEDY}"
                 ) from error

@@ -1,5 +1,6 @@
 """plWordNet's XML."""
 
+import unicodedata
 from collections.abc import Iterable
 from typing import Any
 
@@ -41,7 +42,7 @@ def _read_element(element: Any, draft: Draft) -> None:
                 relations = draft.synset_relations if tag == "synsetrelations" else draft.unit_relations
                 relations.append((required["parent"], required["child"], required["relation"]))
         case "lexical-unit":
-            pos, _, half = required["pos"].lower().partition(" ")
+            pos, _, half = unicodedata.normalize("NFC", required["pos"]).lower().partition(" ")
             if pos in _POS:
                 draft.units[required["id"]] = Unit(
                     required["name"],

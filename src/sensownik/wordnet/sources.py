@@ -1,16 +1,17 @@
 """Opens a wordnet's files, zipped or not, and hands each to the reader of its format."""
 
+import codecs
 import os
 import re
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
 from sensownik.errors import SensownikError
-from sensownik.files import decode, limited, past_limit, plain_name, read_blocks
+from sensownik.files import glimpse, limited, past_limit, plain_name, read_blocks
 from sensownik.progress import Progress
 from sensownik.wordnet import edges, lmf, princeton, sumo
 from sensownik.wordnet.base import add_base
@@ -135,16 +136,18 @@ def read_source(path: Path, progress: Progress, language: str = "") -> Draft:
 def _reader(name: str, head: bytes, language: str) -> Reader:
     if head[257:262] == b"ustar":
         raise SensownikError(f"{name} is a tar archive. Unpack it, and name the wordnet's file or folder.")
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) and "<array-list" not in glimpse(head):
+        raise SensownikError(f"{name}: this is UTF-16. Save it as UTF-8.")
+    head = glimpse(head).encode()
     if lmf.ROOT in head:
         return partial(lmf.read_lmf, language=language)
     by_content = next((reader for sign, reader in _SIGNS.items() if re.search(sign, head)), None)
     if reader := _READERS.get(plain_name(Path(name)).suffix.lower()):
         return reader
-    if any(map(edges.UKB_LINE.match, head.decode("utf-8-sig", "replace").splitlines()[:20])):
+    if any(map(edges.UKB_LINE.match, head.decode().splitlines()[:20])):
         raise SensownikError(f"{name} is a UKB graph. Add its dictionary, and name the graph with --edges.")
     if by_content:
         return by_content
-    "".join(islice(decode([head, b""], name), 1))  # a wrong encoding may be the cause
     raise SensownikError(f"{name}: this is no wordnet format that Sensownik reads. Use {_FORMATS}.")
 
 
