@@ -72,5 +72,8 @@ def main() -> None:
     except (SensownikError, OSError) as error:
         say(f"Error: {explained(error)}")
         sys.exit(1)
+    except MemoryError:
+        say("Error: Out of memory. Try fewer --workers, a smaller input, or no --context document.")
+        sys.exit(1)
     finally:
         gc.freeze()  # spares the interpreter a last walk over all the caches

@@ -125,7 +125,8 @@ def _records(content: Content, cutting: Cutting, language: Language) -> Iterator
     if content.format not in _BYTES:
         for item in content.items():
             assert isinstance(item, RawText)
-            yield from raw.raw_records(item, language.dot_ends, cutting.size, min(MARGIN, cutting.size))
+            whole = None if cutting.margin is None else cutting.size
+            yield from raw.raw_records(item, language.dot_ends, whole, min(MARGIN, cutting.size))
         return
     held, size = [], 0
     for block in content.blocks:
@@ -167,7 +168,7 @@ def _runs(
         else:
             after.append(record)
             beyond += record.size
-            if cutting.margin is None and size + beyond > raw.MAX_HELD:
+            if cutting.margin is None and beyond > raw.MAX_HELD:
                 raise raw.too_long(name)
     yield before, own + after, [], True
 

@@ -9,7 +9,7 @@ from sensownik.document import Cursor, Document, Excerpt, RawText
 from sensownik.errors import SensownikError
 from sensownik.text.sentences import INVISIBLE, MAX_SENTENCE, REACH, DotEnds, Span, split_sentences
 
-MAX_HELD = 50_000_000
+MAX_HELD = 20_000_000
 """Characters of a document that cannot be cut, and so are held in memory at once."""
 
 _PROBE = 3000  # characters in which a start is looked for, too few for any sentence to be cut for its length
@@ -43,9 +43,11 @@ def too_long(name: str) -> SensownikError:
     )
 
 
-def raw_records(item: RawText, dot_ends: DotEnds, whole: int, size: int) -> Iterator[RawRecord]:
-    """A document of up to `whole` characters is one record. A longer one's have about `size` each."""
-    text, rest, wanted = "", Excerpt(), max(whole, size)
+def raw_records(item: RawText, dot_ends: DotEnds, whole: int | None, size: int) -> Iterator[RawRecord]:
+    """A document of over `whole` characters is cut into records of about `size`. With None, none is cut."""
+    text, rest, wanted = "", Excerpt(), max(whole or MAX_HELD, size)
+    unread: list[str] = []
+    end = 0
 
     def record(stop: int | None) -> RawRecord:
         offset = max(rest.first - REACH, 0)
@@ -54,18 +56,23 @@ def raw_records(item: RawText, dot_ends: DotEnds, whole: int, size: int) -> Iter
         return RawRecord(excerpt.stop - rest.first, item.document.name, item.document.metadata, own, excerpt)
 
     for piece in item.pieces:
-        dropped = max(rest.first - REACH - rest.offset, 0)
-        text, rest = text[dropped:] + piece, rest._replace(offset=rest.offset + dropped)
-        while rest.offset + len(text) - rest.first > wanted + 3 * MAX_SENTENCE:
+        unread.append(piece)
+        end += len(piece)
+        while end - rest.first > wanted + 3 * MAX_SENTENCE:
+            if wanted >= MAX_HELD:
+                raise too_long(item.document.name)
+            if unread:
+                dropped = max(rest.first - REACH - rest.offset, 0)
+                text, rest = "".join([text[dropped:], *unread]), rest._replace(offset=rest.offset + dropped)
+                unread.clear()
             if start := _start_after(
                 rest.first + (size if wanted == whole else wanted), text, rest, dot_ends
             ):
                 yield record(start.offset)
                 rest, wanted = rest._replace(first=start.offset, opens_paragraph=start.opens_paragraph), size
-            elif wanted >= MAX_HELD:
-                raise too_long(item.document.name)
             else:
                 wanted = min(2 * wanted, MAX_HELD)
+    text = "".join([text, *unread])
     yield record(None)
 
 
