@@ -157,7 +157,8 @@ def tenfold(scratch: Path) -> None:
             fifths = " ".join(f"{max(each):,.0f}" for each in np.array_split(megabytes, 5))
             print(
                 f"    {name:11}{seconds:6.0f} s, {tokens / seconds:8,.0f} tokens/s, "
-                f"peak MB by fifths {fifths}; the paper's corpus in {PAPER / tokens * seconds / 60:.0f} minutes",
+                f"peak MB by fifths {fifths}; "
+                f"the paper's corpus in {PAPER / tokens * seconds / 60:.0f} minutes",
                 flush=True,
             )
     shutil.rmtree(folder)

@@ -1,13 +1,9 @@
 """Adding, replacing and removing wordnets, by file and by download."""
 
-import hashlib
-import http.server
-import io
 import json
-import threading
-import zipfile
 
 import pytest
+from serving import downloading
 
 import sensownik
 from sensownik import Catalog, SensownikError
@@ -91,30 +87,9 @@ def test_a_damaged_or_newer_store_says_what_to_do(samples):
 @pytest.fixture
 def server(tiny_encoder, samples, monkeypatch):
     """A loopback server in the official one's place. Set `body` and `status` to make it misbehave."""
-    archive = io.BytesIO()
-    with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as file:
-        file.write(samples / "mini-dump.sql", "wordnet_work_4_5.sql")
-
-    class Handler(http.server.BaseHTTPRequestHandler):
-        status, body, length = 200, archive.getvalue(), len(archive.getvalue())
-
-        def do_GET(self):
-            self.send_response(self.status)
-            self.send_header("Content-Length", str(self.length))
-            self.end_headers()
-            self.wfile.write(self.body)
-
-    with http.server.HTTPServer(("127.0.0.1", 0), Handler) as running:
-        threading.Thread(target=running.serve_forever, args=(0.01,), daemon=True).start()
-        url, digest = (
-            f"http://127.0.0.1:{running.server_port}/content",
-            hashlib.sha256(Handler.body).hexdigest(),
-        )
-        monkeypatch.setitem(RELEASES, "plwordnet", RELEASES["plwordnet"]._replace(url=url, sha256=digest))
-        monkeypatch.setattr("sensownik.learning.vectors.VECTOR_ENCODER", str(tiny_encoder))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        yield Handler
-        running.shutdown()
+    monkeypatch.setattr("sensownik.learning.vectors.VECTOR_ENCODER", str(tiny_encoder))
+    with downloading(samples / "mini-dump.sql", monkeypatch) as handler:
+        yield handler
 
 
 def test_the_official_release_is_downloaded_checked_and_compiled(server, home):

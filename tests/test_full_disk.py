@@ -14,7 +14,10 @@ resource = pytest.importorskip("resource")
 
 
 @contextmanager
-def room_for(size):
+def room_for(size, monkeypatch):
+    """Python would cut its own cache short, and Numba fail on its."""
+    monkeypatch.setattr("sys.dont_write_bytecode", True)
+    monkeypatch.setattr("numba.core.caching.Cache.save_overload", lambda *_: None)
     limits, handler = resource.getrlimit(resource.RLIMIT_FSIZE), signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
     try:
@@ -31,7 +34,9 @@ def snapshot(folder):
 
 
 @pytest.mark.parametrize("job", ["wordnet", "corpus", "new corpus", "labels", "train", "entry", "fit", "tag"])
-def test_a_write_that_fails_leaves_everything_as_it_was(job, taught, samples, prepared, tmp_path):
+def test_a_write_that_fails_leaves_everything_as_it_was(
+    job, taught, samples, prepared, tmp_path, monkeypatch
+):
     (tmp_path / "new.txt").write_text("Zamek stoi nad rzeką. " * 500, "utf-8")
     (tmp_path / "out.jsonl").write_text("old")
     sensownik.entry("zamek").define("zamek-1", "warownia")
@@ -46,7 +51,7 @@ def test_a_write_that_fails_leaves_everything_as_it_was(job, taught, samples, pr
         "tag": lambda: sensownik.tag(tmp_path / "new.txt", output=tmp_path / "out.jsonl"),
     }[job]
     before = snapshot(tmp_path)
-    with room_for(600), pytest.raises((SensownikError, OSError)) as raised:
+    with room_for(600, monkeypatch), pytest.raises((SensownikError, OSError)) as raised:
         write()
     assert re.match(f"{re.escape(str(tmp_path))}.*disk space", explained(raised.value))
     assert snapshot(tmp_path) == before

@@ -11,6 +11,7 @@ import time
 from contextlib import ExitStack, closing
 from functools import partial
 
+import psutil
 import pytest
 
 import sensownik
@@ -18,8 +19,6 @@ from sensownik import SensownikError
 from sensownik.batch import run as running
 from sensownik.corpus import adding
 from sensownik.workers import Pool
-
-psutil = pytest.importorskip("psutil")
 
 SHARD = 40_000
 
@@ -60,7 +59,7 @@ def killing(victim):
 
 
 def a_worker():
-    return next(each for each in psutil.Process().children() if "LokyProcess" in " ".join(each.cmdline()))
+    return next(each for each in psutil.Process().children() if "sensownik.processes" in each.cmdline())
 
 
 def store(name):

@@ -10,7 +10,7 @@ from sensownik.document import Cursor, RawText, Sentence
 from sensownik.errors import SensownikError, explained
 from sensownik.formats.ccl import ccl_records
 from sensownik.formats.conllu import conllu_records
-from sensownik.formats.inputs import Content, ReadOptions, opening
+from sensownik.formats.inputs import STANDARD_INPUT, Content, ReadOptions, opening
 from sensownik.formats.ukb import ukb_records
 from sensownik.sharding import raw
 from sensownik.text import Language
@@ -111,7 +111,7 @@ def parts_of(
     number = 0
     try:
         with opening(path, options) as content:
-            length = os.fstat(content.file.fileno()).st_size if content.file else 0
+            length = os.path.getsize(path) if content.file and path != STANDARD_INPUT else 0  # noqa: PTH202
             records = _records(content, cutting, language)
             for before, own, after, last in _runs(records, cutting, content.name):
                 share = content.file.tell() / length if content.file and length else 0

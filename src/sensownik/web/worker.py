@@ -11,10 +11,10 @@ from typing import Any
 
 from sensownik import api
 from sensownik.errors import SensownikError, explained
+from sensownik.processes import work_for
 from sensownik.progress import Progress
 from sensownik.web.uploads import require_within
 from sensownik.wordnet.download import RELEASES
-from sensownik.workers import work_for
 
 
 def _add_corpus(name: str, paths: list[str], most: int, **options: Any) -> Any:
