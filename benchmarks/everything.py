@@ -1,5 +1,7 @@
 """Times each job through the command, the library and HTTP, on a small and a large input.
 
+    python benchmarks/everything.py [wordnets] [tagging] [corpora]
+
 It copies the default wordnet, which should be plWordNet with vectors, into a scratch home. It takes a quarter
 of an hour on every core, and prints the table of docs/performance.md. It needs all the extras but `neural`.
 """
@@ -23,6 +25,7 @@ from server import server
 
 import sensownik
 
+PARTS = ("wordnets", "tagging", "corpora")
 SENTENCE = "Mam zamek w kurtce i garniturze."
 Job = Callable[[], object] | None
 
@@ -149,11 +152,11 @@ def teaching(row: Table, lemma: str, count: int) -> None:
     hits = sensownik.Corpora().open("c").search(lemma, by="lemma", limit=count)
     for author, senses in (("Ala", 2), ("Ola", 3)):
         lines = (
-            f"{lemma}\tn\t{lemma}-{1 + at % senses}\t{author}\t{hit.left}\t{hit.word}\t{hit.right}\n"
+            f"{lemma}\tn\tmine {at % senses}\t(own)\t{author}\t{hit.left}\t{hit.word}\t{hit.right}\n"
             for at, hit in enumerate(hits)
         )
         Path(f"{author}.tsv").write_text(
-            "lemma\tpos\tsense\tauthor\tleft\tword\tright\n" + "".join(lines), "utf-8"
+            "lemma\tpos\tsense\twordnet\tauthor\tleft\tword\tright\n" + "".join(lines), "utf-8"
         )
     row(
         "`labels import`",
@@ -188,8 +191,8 @@ def teaching(row: Table, lemma: str, count: int) -> None:
     )
     row(
         "`labels map`",
-        command("labels", "map", lemma, "--set", f"{lemma}-3={lemma}-1"),
-        lambda: sensownik.map_labels({f"{lemma}-2": f"{lemma}-1"}, lemma),
+        command("labels", "map", lemma, "--set", f"mine 2={lemma}-1"),
+        lambda: sensownik.map_labels({"mine 1": f"{lemma}-1"}, lemma),
         again=False,
     )
     use = {"lemma": lemma, "pos": "n", "sense": f"{lemma}-1", "left": "To jest ", "word": lemma, "right": "."}
@@ -234,6 +237,8 @@ def wordnets(row: Table, name: str, source: object, lemma: str) -> None:
 
 
 def main() -> None:
+    if not set(parts := sys.argv[1:] or PARTS) <= set(PARTS):
+        sys.exit(__doc__)
     polish, original = polish_data(), sensownik.open_wordnet()
     novel = gzip.decompress(sorted((polish / "corpus" / "eltec").iterdir())[62].read_bytes()).decode()
     documents = sorted((polish / "kpwr-dev").iterdir())
@@ -244,23 +249,26 @@ def main() -> None:
         sensownik.open_wordnet("starter")
         sensownik.Catalog().use("large")
         row = Table(stack.enter_context(server()))
-        row("Start, or `/api/health`", command("--version"), None, row.http("health"))
-        wordnets(row, "starter", "starter", "zamek")
-        wordnets(row, "large", polish / "plwordnet.xml.gz", "zamek")
-        tagging(row, SENTENCE, polish / "corpus" / "ntrex", documents[:12])
-        tagging(row, novel[:900_000], polish / "corpus" / "ustawy", documents * 5)
-        for source, lemma, count in (
-            (polish / "corpus" / "sejm", "sprawa", 100),
-            (polish / "corpus", "rok", 10_000),
-        ):
-            corpora(row, source, lemma)
-            teaching(row, lemma, count)
-        gold = polish / "thirteen-words-dev.tsv"
-        row(
-            "`experiment`",
-            command("experiment", gold, "--seeds", "1", "--folds", "5"),
-            lambda: sensownik.experiment(gold, seeds=1, folds=5),
-        )
+        if "wordnets" in parts:
+            row("Start, or `/api/health`", command("--version"), None, row.http("health"))
+            wordnets(row, "starter", "starter", "zamek")
+            wordnets(row, "large", polish / "plwordnet.xml.gz", "zamek")
+        if "tagging" in parts:
+            tagging(row, SENTENCE, polish / "corpus" / "ntrex", documents[:12])
+            tagging(row, novel[:900_000], polish / "corpus" / "wikipedia", documents * 5)
+        if "corpora" in parts:
+            for source, lemma, count in (
+                (polish / "corpus" / "sejm", "sprawa", 100),
+                (polish / "corpus", "rok", 10_000),
+            ):
+                corpora(row, source, lemma)
+                teaching(row, lemma, count)
+            gold = polish / "thirteen-words-dev.tsv"
+            row(
+                "`experiment`",
+                command("experiment", gold, "--seeds", "1", "--folds", "5"),
+                lambda: sensownik.experiment(gold, seeds=1, folds=5),
+            )
     print("| Seconds: small, large | Command | Library | HTTP |\n|---|---|---|---|")
     for name, cells in row.rows.items():
         print(f"| {name} | {' | '.join(', '.join(cell) for cell in cells)} |")

@@ -18,6 +18,7 @@ import time
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain, repeat
 from pathlib import Path
 from typing import NamedTuple
@@ -81,16 +82,17 @@ def digest(path: Path) -> str:
     return found.hexdigest()
 
 
-def added(source: Path, *options: object) -> tuple[Run, str, int]:
+def added(source: Path, *options: object) -> tuple[Run, str, int, Run]:
+    """The run, the store's hash and tokens, and a search in it."""
     result = run("corpus", "add", CORPUS, source, *options)
     corpus = sensownik.Corpora().open(CORPUS)
     try:
-        return result, digest(corpus.folder), corpus.counts.tokens
+        return result, digest(corpus.folder), corpus.counts.tokens, run("corpus", "search", CORPUS, "zamek")
     finally:
         sensownik.Corpora().remove(CORPUS)
 
 
-def tagged(source: Path, output: Path, *options: object) -> tuple[Run, str]:
+def tagged(output: Path, source: Path, *options: object) -> tuple[Run, str]:
     result = run("tag", source, "-o", output, *options)
     try:
         return result, digest(output)
@@ -109,14 +111,19 @@ def compare(name: str, one: tuple, two: tuple) -> None:
 
 def workers(scratch: Path) -> None:
     (whole := scratch / "whole.txt").write_text("\n\n".join(texts().values()), "utf-8")
-    for name, source in (("1,293 files", polish_data() / "corpus"), ("one file", whole)):
-        compare(f"tag, {name}", *(tagged(source, scratch / "out.jsonl", "--workers", n) for n in (1, 2)))
-        compare(f"corpus add, {name}", *(added(source, "--workers", n) for n in (1, 2)))
+    for name, job in (("tag", partial(tagged, scratch / "out.jsonl")), ("corpus add", added)):
+        one, two = (job(polish_data() / "corpus", "--workers", count) for count in (1, 2))
+        compare(f"{name}, 1,293 files", one, two)
+        seconds = job(whole, "--workers", 2)[0].seconds
+        print(
+            f"    joined into one file: {seconds:.1f} s, {seconds / two[0].seconds:.2f} × the time",
+            flush=True,
+        )
 
 
 def formats(scratch: Path) -> None:
-    """One file of each, with the text of twenty novels."""
-    novels = [text for path, text in texts().items() if path.parts[0] == "eltec"][:20]
+    """One file of each, with the text of ten novels."""
+    novels = [text for path, text in texts().items() if path.parts[0] == "eltec"][:10]
     (raw := scratch / "a.txt").write_text("\n\n".join(novels), "utf-8")
     rows = (json.dumps({"text": line}) + "\n" for text in novels for line in text.splitlines() if line)
     (scratch / "a.jsonl").write_text("".join(rows))
@@ -124,15 +131,11 @@ def formats(scratch: Path) -> None:
     for name in ("a.conllu", "a.xml"):
         run("tag", raw, "-o", scratch / name)
     for source, output in (
-        ("a.txt", "b.jsonl"),
-        ("a.txt", "b.parquet"),
-        ("a.txt", "b.jsonl.gz"),
-        ("a.jsonl", "b.jsonl"),
-        ("a.conllu", "b.conllu"),
+        ("a.jsonl", "b.parquet"),
         ("a.conllu", "b.jsonl"),
         ("a.xml", "b.xml"),
     ):
-        runs = (tagged(scratch / source, scratch / output, "--workers", n) for n in (1, 2))
+        runs = (tagged(scratch / output, scratch / source, "--workers", n) for n in (1, 2))
         compare(f"{source[2:]} to {output[2:]}", *runs)
 
 
@@ -148,10 +151,11 @@ def tenfold(scratch: Path) -> None:
         words.append(count)
     del originals
     for source, count in ((folder / "0", words[0]), (folder, sum(words))):
-        adding, _, tokens = added(source)
+        adding, _, tokens, search = added(source)
         tagging = run("tag", source, "-o", scratch / "out.jsonl")
         size = (scratch / "out.jsonl").stat().st_size
         print(f"  {count:,} words, {tokens:,} tokens, {size / 1e9:.1f} GB of JSONL")
+        print(f"    corpus search {search.seconds:.1f} s")
         (scratch / "out.jsonl").unlink()
         for name, (seconds, megabytes) in (("corpus add", adding), ("tag", tagging)):
             fifths = " ".join(f"{max(each):,.0f}" for each in np.array_split(megabytes, 5))

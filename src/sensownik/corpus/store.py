@@ -19,6 +19,7 @@ from sensownik.database import Database
 from sensownik.errors import SensownikError, SensownikWarning
 from sensownik.files import stamp_of
 from sensownik.home import NAME, Home, home_folder
+from sensownik.memo import Memo
 from sensownik.wordnet import Wordnet
 
 if TYPE_CHECKING:
@@ -144,8 +145,11 @@ class Corpus:
         sources: dict[tuple[int, str], Source] = {}
         with self.catalogue.reading() as db:
             rows = db.execute(query).fetchall()
-        for file, name, own, given, *_ in rows:
-            sources[file, name] = Source(name, json.loads(own) | json.loads(given))
+        metadata = Memo[tuple[str, str], dict[str, str]](
+            lambda both: json.loads(both[0]) | json.loads(both[1])
+        )
+        for file, name, own, given, _, _, _ in rows:
+            sources[file, name] = Source(name, metadata[own, given])
         return [(sources[file, name], shard, first, stop) for file, name, _, _, shard, first, stop in rows]
 
 

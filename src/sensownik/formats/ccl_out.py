@@ -1,25 +1,32 @@
 """Writes CCL, with senses in WoSeDon's three props."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any
-from xml.sax.saxutils import quoteattr
+from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
-from sensownik.document import Sentence
+from sensownik.document import Reading, Sentence
 from sensownik.formats.ccl import INSTRUCTION, SENSE_KEYS, CclOriginal, as_markup
 from sensownik.formats.sheet import Sheet
+from sensownik.memo import Memo
 from sensownik.wordnet import Wordnet
 from sensownik.wordnet.plwn import domain_number
 from sensownik.xmlstream import NOT_XML, xml_text
 
 _PROLOGUE = '<?xml version="1.0" encoding="UTF-8"?>\n<!DOCTYPE chunkList SYSTEM "ccl.dtd">\n'
+_IN_QUOTES = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
+_STALE = "tok/*[" + " or ".join(f"@key='{key}'" for key in SENSE_KEYS) + "]"
+
+Props = dict[int, list[tuple[str, str]]]
+"""The keys and values that each token with a sense gets."""
 
 
 def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet) -> Iterator[str]:
     """CCL always holds the full ranking."""
-    units = cache(partial(_units, wordnet))
+    props = partial(_props, cache(partial(_units, wordnet)), wordnet)
+    analyses = Memo(_analysis)
     document = sheet.document
     chunk_open = document is not None and not isinstance(sheet.before[-1].original, CclOriginal)
     for sentence in sentences:
@@ -34,26 +41,13 @@ def write_ccl(sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sh
             yield _header(wordnet, document.name)
         if original:
             yield original.markup
-            element = original.element
+            if original.element is not None:
+                yield _with_props(original.element, props(sentence))
         elif sentence.readings:
             if not chunk_open:
                 chunk_open = True
                 yield f' <chunk id="ch{sheet.next("chunk")}" type="p">\n'
-            element = _new_sentence(sentence, f"s{sheet.next('sentence')}")
-        else:
-            continue
-        if element is not None:
-            for token, tok in zip(sentence, element.iterfind("tok"), strict=True):
-                for stale in [prop for prop in tok if prop.get("key") in SENSE_KEYS]:
-                    tok.remove(stale)
-                if best := token.sense:
-                    ranks = " ".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
-                    members = "" if best.is_own else units(wordnet.synset_row(best))
-                    values = (best.synset, ranks, members, " ".join(best.concepts), token.by)
-                    for key, value in zip(SENSE_KEYS, values, strict=True):
-                        if value:
-                            _add(tok, "prop", value, key=key)
-            yield _serialise(element)
+            yield _new_sentence(sentence, f"s{sheet.next('sentence')}", props(sentence), analyses)
     if chunk_open and not sheet.after:
         yield " </chunk>\n"
 
@@ -75,31 +69,52 @@ def _units(wordnet: Wordnet, synset: int) -> str:
     )
 
 
-def _add(parent: Any, tag: str, text: str, **attributes: str) -> None:
-    etree.SubElement(parent, tag, attributes).text = xml_text(text)
+def _props(units: Callable[[int], str], wordnet: Wordnet, sentence: Sentence) -> Props:
+    choices, props = sentence.choices, {}
+    for position, best, ranking in zip(choices.positions, choices.senses, choices.rankings(), strict=True):
+        ranks = " ".join([f"{sense.synset}/{score:.9f}" for sense, score in ranking])
+        members = "" if best.is_own else units(wordnet.synset_row(best))
+        values = (best.synset, ranks, members, " ".join(best.concepts), choices.by and choices.by[position])
+        props[position] = [(key, value) for key, value in zip(SENSE_KEYS, values, strict=True) if value]
+    return props
 
 
-def _new_sentence(sentence: Sentence, id_: str) -> Any:
-    element = etree.Element("sentence", id=id_)
-    annotations = sentence.original.annotations() if sentence.original else [{}] * len(sentence)
-    for position, (reading, extra) in enumerate(zip(sentence.readings, annotations, strict=True)):
-        if sentence.is_joined(position):
-            etree.SubElement(element, "ns")
-        tok = etree.SubElement(element, "tok")
-        _add(tok, "orth", reading.text)
-        lex = etree.SubElement(tok, "lex", disamb="1")
-        _add(lex, "base", reading.lemma)
-        _add(lex, "ctag", reading.tag)
-        for key, value in extra.items():
-            _add(tok, "prop", value, key=xml_text(key))
-    return element
-
-
-def _serialise(element: Any) -> str:
+def _with_props(element: Any, props: Props) -> str:
     """Laid out as the Wrocław tools do, with each <lex> on one line."""
+    for stale in element.xpath(_STALE):
+        stale.getparent().remove(stale)
+    toks = element.findall("tok")
+    for position, own in props.items():
+        for key, value in own:
+            etree.SubElement(toks[position], "prop", key=key).text = xml_text(value)
     etree.indent(element, " ", level=2)
     for lex in element.iter("lex"):
         lex.text = None
         for part in lex:
             part.tail = None
     return " " + as_markup(element)
+
+
+def _new_sentence(sentence: Sentence, id_: str, props: Props, analyses: Memo[Reading, str]) -> str:
+    """In the same layout. Building elements for it would take longer than tagging."""
+    annotations = sentence.original.annotations() if sentence.original else None
+    lines = [f'  <sentence id="{id_}">\n']
+    for position, reading in enumerate(sentence.readings):
+        lines += "   <ns/>\n" * sentence.is_joined(position), analyses[reading]
+        for key, value in annotations[position].items() if annotations else ():
+            lines.append(f'    <prop key="{_escaped(key).translate(_IN_QUOTES)}">{_escaped(value)}</prop>\n')
+        lines += [
+            f'    <prop key="{key}">{_escaped(value)}</prop>\n' for key, value in props.get(position, ())
+        ]
+        lines.append("   </tok>\n")
+    return "".join(lines) + "  </sentence>\n"
+
+
+def _analysis(reading: Reading) -> str:
+    text, lemma, tag = map(_escaped, reading[:3])
+    lex = f'<lex disamb="1"><base>{lemma}</base><ctag>{tag}</ctag></lex>'
+    return f"   <tok>\n    <orth>{text}</orth>\n    {lex}\n"
+
+
+def _escaped(text: str) -> str:
+    return escape(text) if text.isprintable() else escape(xml_text(text), {"\r": "&#13;"})

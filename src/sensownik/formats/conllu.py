@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sensownik import files
-from sensownik.document import PIN_KEYS, TOKEN, Cursor, Document, Given, Reading, Sentence, Token, pin_of
+from sensownik.document import PIN_KEYS, TOKEN, Cursor, Document, Given, Reading, Sentence, pin_of
 from sensownik.errors import SensownikError
 from sensownik.formats.sheet import Sheet
 from sensownik.wordnet import Wordnet
@@ -191,11 +191,11 @@ def write_conllu(
         if block.rows:
             lines.append(_WORDNET + wordnet.name)
         ids = [row[_ID] for row in block.words()]
-        tokens = dict(zip(ids, sentence, strict=True))
+        senses = _sense_items(sentence, ids, ranking)
         for row in block.rows:
             misc = _users_misc(row)
-            if (token := tokens.get(row[_ID])) and not any(item.startswith(_OURS) for item in misc):
-                misc += _sense_items(token, ids, ranking)
+            if (items := senses.get(row[_ID])) and not any(item.startswith(_OURS) for item in misc):
+                misc += items
             lines.append("\t".join([*row[:_MISC], "|".join(misc) or "_"]))
         yield "\n".join(lines) + "\n\n"
 
@@ -206,19 +206,24 @@ def _users_misc(row: list[str]) -> list[str]:
     return [item for item in items if not item.startswith(_OURS)] if "SenseConf=" in row[_MISC] else items
 
 
-def _sense_items(token: Token, ids: list[str], ranking: bool) -> list[str]:
-    if token.sense is None:
-        return []
-    items = {"Sense": token.sense.name, "Synset": token.sense.synset, "SenseConf": f"{token.confidence:.4f}"}
-    if token.sense.concepts:
-        items["SenseConcepts"] = ",".join(token.sense.concepts)
-    if token.by:
-        items["SenseBy"] = token.by
-    if token.span:
-        items["SenseSpan"] = ",".join(ids[position] for position in token.span)
-    if ranking:
-        items["SenseRank"] = ",".join(f"{sense.synset}/{score:.9f}" for sense, score in token.ranking)
-    return [_item(key, value) for key, value in items.items()]
+def _sense_items(sentence: Sentence, ids: list[str], ranking: bool) -> dict[str, list[str]]:
+    """What MISC gains, by word id."""
+    positions, senses, confidences, spans, rankings, by, _ = sentence.choices
+    found, ranked = {}, iter(rankings() if ranking else ())
+    for position, sense, confidence in zip(positions, senses, confidences, strict=True):
+        items = [_item("Sense", sense.name), _item("Synset", sense.synset), f"SenseConf={confidence:.4f}"]
+        if sense.concepts:
+            items.append(_item("SenseConcepts", ",".join(sense.concepts)))
+        if by:
+            items.append(_item("SenseBy", by[position]))
+        if position in spans:
+            items.append(_item("SenseSpan", ",".join(ids[inside] for inside in spans[position])))
+        if ranking:
+            items.append(
+                _item("SenseRank", ",".join(f"{each.synset}/{score:.9f}" for each, score in next(ranked)))
+            )
+        found[ids[position]] = items
+    return found
 
 
 def _item(key: str, value: str) -> str:
