@@ -31,13 +31,12 @@ def adding(scratch: Path) -> None:
     corpus = polish_data() / "corpus"
     for name in {"pl", "large"} & set(sensownik.Corpora().names()):
         sensownik.Corpora().remove(name)
-    alone, _ = run(*COMMAND, "corpus", "add", "large", corpus)
     with every_core():
-        seconds, megabytes = run(*COMMAND, "corpus", "add", "pl", corpus)
+        for name in ("pl", "large"):
+            run(*COMMAND, "corpus", "add", name, corpus)
         stored = sensownik.Corpora().open("pl")
         size = sum(path.stat().st_size for path in stored.folder.iterdir()) / 1e6
-        print(f"corpus add: {stored.counts.tokens:,} tokens in {seconds:.0f} s, {size:.0f} MB on disk")
-        print(f"  {alone / seconds:.2f} times the rate of one core; largest process {megabytes:,.0f} MB")
+        print(f"pl: {stored.counts.tokens:,} tokens, {size:.0f} MB on disk")
         draw = random.Random(0)
         for number, path in enumerate(2 * sorted((corpus / "eltec").iterdir())):
             lines = "".join(decode(file_blocks(path), path.name)).splitlines()

@@ -1,6 +1,6 @@
-"""Raw text to JSONL beside bare Morfeusz, and the cost of starting, installing and a whole corpus.
+"""Raw text to JSONL beside bare Morfeusz, and the cost of starting and installing.
 
-    python benchmarks/throughput.py [text] [start] [corpus] [install] [methods] [evaluation] [english]
+    python benchmarks/throughput.py [text] [start] [install] [methods] [evaluation] [english]
                                     [explain] [neural]
 
 With no argument it runs them all. It uses the default wordnet, and needs a Unix system.
@@ -82,13 +82,6 @@ def start(scratch: Path) -> None:
     tagger = sensownik.load()
     call = statistics.median(timed(lambda: list(tagger(SENTENCE)))[1] for _ in range(200))
     print(f"  one sentence through a loaded tagger: {call * 1000:.2f} ms")
-
-
-def corpus(scratch: Path) -> None:
-    folder = polish_data() / "corpus"
-    words = sum(len(gzip.decompress(path.read_bytes()).split()) for path in folder.rglob("*.gz"))
-    seconds, megabytes = run(*COMMAND, "tag", folder, "--format", "jsonl")
-    print(f"  corpus: {words:,} words at {words / seconds:,.0f} words/s, peak {megabytes:,.0f} MB")
 
 
 def install(scratch: Path) -> None:
@@ -206,8 +199,7 @@ def neural(scratch: Path) -> None:
 
 def main() -> None:
     parts = {
-        part.__name__: part
-        for part in (text, start, corpus, install, methods, evaluation, english, explain, neural)
+        part.__name__: part for part in (text, start, install, methods, evaluation, english, explain, neural)
     }
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)

@@ -155,6 +155,7 @@ def test_the_examples_run(page, files, request, home, english_home, tiny_encoder
     }.items():
         monkeypatch.setenv(name, str(value))
     monkeypatch.setattr("sensownik.learning.vectors.VECTOR_ENCODER", str(tiny_encoder))
+    monkeypatch.setattr("shellingham.detect_shell", lambda: ("bash", "bash"))
     monkeypatch.setattr("sensownik.learning.corpus.LEAST_WORDS", 100)
     if any("neural" in code for _, code in found):
         monkeypatch.setattr("sensownik.neural.encoder.DEFAULT_ENCODER", str(tiny_encoder))

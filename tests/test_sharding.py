@@ -140,6 +140,16 @@ def test_a_bad_file_leaves_no_trace_among_the_rest(name, inputs, tmp_path, uses)
     assert (gzip.decompress(content) if name.endswith(".gz") else content) == streamed(good, format_)
 
 
+def test_a_file_that_is_given_up_shifts_no_offset_of_the_next(inputs, tmp_path):
+    content = (inputs / "e.xml").read_text("utf-8")
+    (tmp_path / "bad.xml").write_text(
+        content.replace("<orth>", "<x>", 1).replace("</orth>", "</x>", 1), "utf-8"
+    )
+    result, written = cut([tmp_path / "bad.xml", inputs / "e.xml"], tmp_path / "out.jsonl")
+    assert re.search(r"bad\.xml, line \d+: a <tok> with no <orth>", result.failed[0])
+    assert written == streamed([inputs / "e.xml"], "jsonl")
+
+
 def test_a_folder_gets_the_good_files_and_keeps_the_old_output_of_a_bad_one(tmp_path):
     (tmp_path / "in").mkdir()
     (tmp_path / "out").mkdir()

@@ -1,6 +1,8 @@
 """A cache that is as quick as a dict and cannot outgrow its limit."""
 
-from collections.abc import Callable
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TypeVar
 
 Key = TypeVar("Key")
@@ -8,6 +10,18 @@ Value = TypeVar("Value")
 
 LAZY_COLLECTOR = (200_000, 20, 100)
 """Thresholds for processes of our own. At its default pace, the collector takes a seventh of the time."""
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For a short step that makes many objects, in a process whose thresholds are not ours to set."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
 
 
 class Memo(dict[Key, Value]):

@@ -2,9 +2,10 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import astuple
+from dataclasses import fields as fields_of
 from functools import cached_property, partial
 from itertools import groupby
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
@@ -13,13 +14,14 @@ from spacy.util import minibatch
 
 from sensownik.document import Document, Reading, Sentence
 from sensownik.errors import SensownikError
-from sensownik.memo import Memo
+from sensownik.memo import collector_paused
 from sensownik.text.sentences import split_sentences
 from sensownik.wordnet import Sense
 
 if TYPE_CHECKING:
     from sensownik.disambiguation import Tagger
 
+_FIELDS = attrgetter(*(each.name for each in fields_of(Sense)))
 _ANY_LANGUAGE = ("xx", "mul", "und")
 
 
@@ -46,7 +48,7 @@ def register_extensions() -> None:
     Token.set_extension(
         "sense",
         getter=lambda token: (fields := _stored("sense", token)) and _sense(fields),
-        setter=lambda token, sense: _store("sense", token, sense and astuple(sense)),
+        setter=lambda token, sense: _store("sense", token, sense and _FIELDS(sense)),
         force=True,
     )
     Token.set_extension(
@@ -64,7 +66,6 @@ class Component:
     def __init__(self, language: str, own_lemmas: bool, options: dict[str, Any]) -> None:
         register_extensions()
         self._own_lemmas, self._options = own_lemmas, options
-        self._fields = Memo(astuple)
         if language not in _ANY_LANGUAGE and self.tagger.wordnet.info["language"] not in (language, "und"):
             raise SensownikError(
                 f"The pipeline is in {language!r}, and the wordnet {self.tagger.wordnet.name} in "
@@ -79,20 +80,21 @@ class Component:
 
     def __getstate__(self) -> dict[str, Any]:
         """Another process loads a tagger of its own."""
-        return {name: value for name, value in vars(self).items() if name not in ("tagger", "_fields")}
+        return {name: value for name, value in vars(self).items() if name != "tagger"}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         register_extensions()
-        vars(self).update(state, _fields=Memo(astuple))
+        vars(self).update(state)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         for batch in minibatch(docs, batch_size):
-            tokens = {sentence: own for doc in batch for sentence, own in self._sentences(doc)}
-            for sentence in self.tagger.tag(tokens):
-                self._annotate(sentence, tokens[sentence])
+            with collector_paused():
+                tokens = {sentence: own for doc in batch for sentence, own in self._sentences(doc)}
+                for sentence in self.tagger.tag(tokens):
+                    self._annotate(sentence, tokens[sentence])
             yield from batch
 
     def _sentences(self, doc: Doc) -> Iterator[tuple[Sentence, list[Token]]]:
@@ -117,7 +119,7 @@ class Component:
     def _annotate(self, sentence: Sentence, tokens: list[Token]) -> None:
         for token, tagged in zip(tokens, sentence, strict=True):
             if tagged.sense or _stored("sense", token):
-                ranking = tuple((self._fields[sense], score) for sense, score in tagged.ranking)
+                ranking = tuple((_FIELDS(sense), score) for sense, score in tagged.ranking)
                 _store("sense", token, ranking[0][0] if ranking else None)
                 _store("sense_ranking", token, ranking)
                 _store("sense_confidence", token, tagged.confidence)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from sensownik.document import Sentence, Token
 from sensownik.errors import missing_extra
+from sensownik.memo import collector_paused
 from sensownik.wordnet import Wordnet, summarise
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ class TaggedText(Sequence[Token]):
         self._wordnet = wordnet
 
     @cached_property
+    @collector_paused()
     def _tokens(self) -> list[Token]:
         return [token for sentence in self.sentences for token in sentence]
 

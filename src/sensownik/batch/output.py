@@ -5,7 +5,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import asdict
 from functools import partial
 from itertools import count
@@ -89,26 +89,31 @@ class Output:
             self._file.flush()
             if self._draft and path:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            if self._format.finish:
-                self._file.seek(0)
-                with self._writing(path) as stream:
-                    stream.writelines(
-                        self._format.finish(iter(partial(self._file.read, _BLOCK), b""), self._job.ranking)
-                    )
-            elif self._draft and path and self._path:
-                make_durable(self._file)
-                self._file.close()
-                if self._path.exists():
-                    shutil.copymode(self._path, self._draft)
-                shutil.move(self._draft, path.resolve())
+                self._publish(self._draft, path)
+            elif self._format.finish:
+                with self._stream() if path else nullcontext(self._stream()) as stream:
+                    stream.writelines(self._finished())
+                    stream.flush()
         self.discard()
         return path
 
-    @contextmanager
-    def _writing(self, path: Path | None) -> Iterator[IO[bytes]]:
-        with replacing(path) if path else nullcontext(self._stream()) as stream:
-            yield stream
-            stream.flush()
+    def _finished(self) -> Iterator[bytes]:
+        assert self._format.finish is not None
+        self._file.seek(0)
+        return self._format.finish(iter(partial(self._file.read, _BLOCK), b""), self._job.ranking)
+
+    def _publish(self, draft: Path, path: Path) -> None:
+        """It gets the rights of the file that it replaces, or goes beside."""
+        if self._format.finish:
+            draft = draft.with_name(f"finished{path.suffix}")
+            with naming(path, draft), replacing(draft) as file:
+                file.writelines(self._finished())
+        else:
+            make_durable(self._file)
+        self._file.close()
+        if self._path and self._path.exists():
+            shutil.copymode(self._path, draft)
+        shutil.move(draft, path.resolve())
 
     def close(self) -> None:
         """The draft stays, for a run that takes it up."""

@@ -5,7 +5,6 @@ import unicodedata
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from sensownik import formats
 from sensownik.document import RawText, Sentence
 from sensownik.errors import SensownikError
 from sensownik.evaluation import kwic
@@ -15,7 +14,7 @@ from sensownik.evaluation.semcor import add_semcor
 from sensownik.evaluation.senseval import add_lexical_sample
 from sensownik.evaluation.tagged import add_tagged
 from sensownik.files import LINE_END, decode, file_blocks, file_lines, glimpse, plain_name
-from sensownik.formats.inputs import ENCODING_REMEDY, ReadOptions, check_encoding, guess_format, walk
+from sensownik.formats.inputs import ENCODING_REMEDY, Content, ReadOptions, check_encoding, guess_format, walk
 from sensownik.tables import table_rows
 from sensownik.wordnet import Wordnet
 
@@ -118,7 +117,12 @@ def _add_file(gold: Gold, path: Path, wordnet: Wordnet, encoding: str) -> bool:
         kwic.add_table(gold, text(), name)
         return False
     elif format_ in ("ccl", "conllu", "ukb"):
-        add_tagged(gold, formats.read(name, ReadOptions(format_, encoding)), format_, wordnet)
+        add_tagged(
+            gold,
+            Content.of(file_blocks(path), name, ReadOptions(format_, encoding)).items(),
+            format_,
+            wordnet,
+        )
         return format_ == "ukb"
     else:
         text()  # a wrong encoding may be the cause

@@ -74,7 +74,8 @@ def _props(units: Callable[[int], str], wordnet: Wordnet, sentence: Sentence) ->
     for position, best, ranking in zip(choices.positions, choices.senses, choices.rankings(), strict=True):
         ranks = " ".join([f"{sense.synset}/{score:.9f}" for sense, score in ranking])
         members = "" if best.is_own else units(wordnet.synset_row(best))
-        values = (best.synset, ranks, members, " ".join(best.concepts), choices.by and choices.by[position])
+        by = choices.by[position] if choices.by else ""
+        values = (best.synset, ranks, members, " ".join(best.concepts), by)
         props[position] = [(key, value) for key, value in zip(SENSE_KEYS, values, strict=True) if value]
     return props
 

@@ -57,9 +57,8 @@ class ShardMap:
         """A tagged file does not say where a sentence starts, so workers first measure what is before it."""
         offset = 0
         for part, length in self.pool.map(parts, _measuring):
-            part.offset = offset
-            reopens = any(record.opens for record in part.own)
-            offset = 0 if length is None else length + offset * (not reopens)
+            part.offset = offset if part.before else 0
+            offset = (length or 0) + (0 if any(record.opens for record in part.own) else part.offset)
             yield part
 
     def _shards(self, parts: Iterable[Part]) -> Iterator[list[Part]]:

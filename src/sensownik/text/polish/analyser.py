@@ -9,7 +9,7 @@ import numpy as np
 
 from sensownik.arrays import pointers
 from sensownik.document import RawText, Reading, Sentence
-from sensownik.memo import Memo
+from sensownik.memo import Memo, collector_paused
 from sensownik.progress import Progress
 from sensownik.text.polish.chooser import Chooser
 from sensownik.text.polish.features import is_whole_name, name_twins
@@ -71,6 +71,7 @@ class Polish:
             else:
                 yield item, None
 
+    @collector_paused()
     def _resolve(self, batch: list[Pending]) -> list[Sentence]:
         if all(sentence.closed for sentence, _ in batch):
             return [sentence for sentence, _ in batch]

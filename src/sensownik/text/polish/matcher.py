@@ -9,7 +9,7 @@ import numpy as np
 
 from sensownik.arrays import Array, owners, pointers
 from sensownik.document import POS_OF_UPOS, Mentions, Reading, Sentence
-from sensownik.memo import Memo
+from sensownik.memo import Memo, collector_paused
 from sensownik.progress import Progress
 from sensownik.text.polish import phrases
 from sensownik.text.polish.morphology import Morphology
@@ -65,6 +65,7 @@ class PolishMatcher:
         found = iter(self._match(open_) if open_ else ())
         return [Mentions([], [], {}) if sentence.closed else next(found) for sentence in sentences]
 
+    @collector_paused()
     def _match(self, sentences: Sequence[Sentence]) -> list[Mentions]:
         """Positions here count through the whole batch. Only tokens that need it are looked at singly."""
         readings = list(chain.from_iterable(sentence.readings for sentence in sentences))
