@@ -57,6 +57,15 @@ def test_bisection_finds_topics_and_a_lower_e1_than_k_means():
     assert e1(matrix, ours) < e1(matrix, BisectingKMeans(12, random_state=0).fit(matrix).labels_)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_another_processors_rounding_changes_no_cluster(seed):
+    random = np.random.default_rng(seed)
+    points = normalize(np.eye(6)[np.arange(240) % 6] + 0.2 * random.random((240, 6)))
+    rounded = points * (1 + 1e-6 * random.standard_normal(points.shape))
+    one, other = (Rows(each).bisect(6, np.random.default_rng(0)) for each in (points, rounded))
+    assert one.tolist() == other.tolist()
+
+
 @pytest.mark.parametrize("count", [2, 3, 6])
 def test_the_gap_statistic_counts_the_topics(count):
     assert by_gap(Rows(normalize(topics(count, 600, own=16)[0])), np.random.default_rng(0)) == count

@@ -77,7 +77,7 @@ def test_contexts_are_whole_across_row_groups_and_long_files_fill_several_shards
         "! ", "!\n\n"
     )
     (tmp_path / "long.txt").write_text(text)
-    assert add_corpus("c", tmp_path / "long.txt").tokens == 20_000
+    assert add_corpus("c", tmp_path / "long.txt", workers=1).tokens == 20_000
     corpus, flat = Corpora().open("c"), text.replace("\n\n", " ")
     assert (corpus.counts.documents, len(list(corpus.parts()))) == (1, 3)
     found = corpus.search("zamek")

@@ -163,7 +163,7 @@ def test_an_endless_statement_is_refused(monkeypatch):
         ("mini-dump.sql", lambda data: data[: data.rindex(b"UNLOCK TABLES")], "cut short"),
         ("mini-dump.sql", lambda data: data.replace(b"(110,'',0,NULL)", b"(110)"), "a bad row of synset"),
         ("mini-dump.sql", lambda data: data.replace(b"`lemma` var", b"`word` var"), "no column lemma"),
-        ("mini-dump.sql", lambda data: data.replace("ó".encode(), b"\xf3"), "a bad row of lexicalunit"),
+        ("mini-dump.sql", lambda data: data.replace("ó".encode(), b"\xf3"), r"line \d+: .* not utf-8"),
     ],
 )
 def test_a_bad_source_is_refused_with_its_place(name, spoil, message, samples, tmp_path):

@@ -17,6 +17,7 @@ _TRIALS = 4
 _SAMPLE = (80, 500)  # the least and the most rows on which splits are tried: an eighth of the cluster
 _PASSES = 12
 _SETTLED = 0.03  # a pass that moves less than this share of the rows is the last
+_TIE = 1e-6  # relative difference in e1 that rounding can make
 
 
 class _Plan(NamedTuple):
@@ -94,7 +95,9 @@ class Rows:
             own = np.full(len(sample), -1)
             own[[2 * trial % len(own), (2 * trial + 1) % len(own)]] = 0, 1
             tried.append((self.improve(sample, own, 2, 2), own))
-        split, labels[places] = min(tried, key=lambda trial: trial[0])
+        # Trials often find one split with its halves swapped. Rounding must not choose between those.
+        least = min(e1 for e1, _ in tried)
+        split, labels[places] = next(trial for trial in tried if trial[0] <= least + _TIE * abs(least))
         whole = self.improve(sample, np.zeros(len(sample), np.int64), 1, 0)
         return _Plan((whole - split) * len(rows) / len(sample), rows, labels)
 
