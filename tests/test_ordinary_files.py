@@ -45,6 +45,12 @@ def test_a_mark_line_ends_and_decomposed_accents_change_nothing(name, read):
     assert read(name, unicodedata.normalize("NFD", text)) == clean
 
 
+def test_the_table_keeps_its_columns_with_decomposed_accents(tagger, tmp_path):
+    for form in ("NFC", "NFD"):
+        sensownik.write(tagger(unicodedata.normalize(form, TEXT)).sentences, tagger.wordnet, tmp_path / form)
+    assert (tmp_path / "NFD").read_text("utf-8") == (tmp_path / "NFC").read_text("utf-8")
+
+
 @pytest.mark.parametrize("name", READERS)
 def test_another_encoding_is_read_or_named_and_never_garbled(name, read):
     for encoding in ("utf-16", "windows-1250", "iso-8859-2"):

@@ -1,14 +1,16 @@
 """A table for people to read. Each sentence has its own column widths, so that it streams."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
-from sensownik.document import Explanation, Sentence
+from sensownik.document import POS_OF_UPOS, Explanation, Sentence
 from sensownik.formats.sheet import Sheet
 from sensownik.wordnet import Sense, Wordnet, summarise
 
 _HEADINGS = ("token", "lemma", "pos", "sense", "conf", "by", "meaning")
 _MEANING_WIDTH = 70
+_CELLS = 100_000  # that are kept ready
 
 
 def printable(text: str) -> str:
@@ -38,32 +40,44 @@ def _reasons(why: Explanation) -> Iterator[str]:
         yield "path: " + " ".join(f"[{relation}] {label}" for relation, label in why.path)
 
 
+def _cell(text: str) -> str:
+    """Accents are composed, as one that stands apart takes no column."""
+    return printable(unicodedata.normalize("NFC", text))
+
+
 def write_table(
     sentences: Iterable[Sentence], wordnet: Wordnet, ranking: bool, sheet: Sheet
 ) -> Iterator[str]:
     @cache
     def meaning(sense: Sense) -> str:
         text = "".join(f"[{concept}] " for concept in sense.concepts[:1]) + summarise(wordnet, sense)
-        return text if len(text) <= _MEANING_WIDTH else text[: _MEANING_WIDTH - 1] + "…"
+        return printable(text if len(text) <= _MEANING_WIDTH else text[: _MEANING_WIDTH - 1] + "…")
+
+    def rows_of(sentence: Sentence) -> Iterator[tuple[str, ...]]:
+        choices = sentence.choices
+        best = ([pair] for pair in zip(choices.senses, choices.confidences, strict=True))
+        shown = dict(zip(choices.positions, choices.rankings() if ranking else best, strict=True))
+        for position, (text, lemma, _, upos) in enumerate(sentence.readings):
+            if position not in shown:
+                yield cell(text), cell(lemma), POS_OF_UPOS.get(upos, ""), "", "", "", ""
+                continue
+            word = cell(text), cell(lemma), shown[position][0][0].pos
+            by = choices.by[position] if choices.by else ""
+            for sense, score in shown[position]:
+                yield *word, cell(sense.name), f"{score:.2f}", by, meaning(sense)
+                word = "", "", ""
+            if why := choices.explanations.get(position):
+                yield from (("",) * 6 + (printable(f"  {line}"),) for line in _reasons(why))
 
     yield sheet.opening(f"# wordnet: {wordnet.name}\n")
-    document = sheet.document
+    document, cell = sheet.document, lru_cache(_CELLS)(_cell)
     for sentence in filter(None, sentences):
-        rows: list[tuple[str, ...]] = []
-        decided = sentence.choices.by is not None
+        rows = list(rows_of(sentence))
         if sentence.document is not document:
             document = sentence.document
-            rows.append(_HEADINGS)
+            rows.insert(0, _HEADINGS)
             yield f"# document: {printable(document.name)}\n"
-        for token in sentence:
-            word = (token.text, token.lemma, token.pos or "")
-            for sense, score in token.ranking if ranking else token.ranking[:1]:
-                rows.append((*word, sense.name, f"{score:.2f}", token.by or "", meaning(sense)))
-                word = ("", "", "")
-            if token.explanation:
-                rows += [("",) * 6 + (f"  {line}",) for line in _reasons(token.explanation)]
-            if token.sense is None:
-                rows.append((*word, "", "", "", ""))
-        rows = [tuple(map(printable, row if decided else row[:5] + row[6:])) for row in rows]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        yield "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows) + "\n"
+        if sentence.choices.by is None:
+            rows = [row[:5] + row[6:] for row in rows]
+        line = "  ".join(f"%-{max(map(len, column))}s" for column in zip(*rows, strict=True))
+        yield "".join([(line % row).rstrip() + "\n" for row in rows]) + "\n"
