@@ -6,6 +6,7 @@ It copies the default wordnet, which should be plWordNet with vectors, into a sc
 of an hour on every core, and prints the table of docs/performance.md. It needs all the extras but `neural`.
 """
 
+import csv
 import gzip
 import os
 import shutil
@@ -32,9 +33,13 @@ Job = Callable[[], object] | None
 
 def command(*arguments: object) -> Job:
     line = [sys.executable, "-m", "sensownik", *map(str, arguments)]
-    return lambda: subprocess.run(
-        line, input=b"", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True
-    )
+
+    def job() -> None:
+        done = subprocess.run(line, input="", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+        if done.returncode:
+            sys.exit(f"Failed: {arguments}\n{done.stderr}")
+
+    return job
 
 
 class Table:
@@ -151,13 +156,13 @@ def teaching(row: Table, lemma: str, count: int) -> None:
     )
     hits = sensownik.Corpora().open("c").search(lemma, by="lemma", limit=count)
     for author, senses in (("Ala", 2), ("Ola", 3)):
-        lines = (
-            f"{lemma}\tn\tmine {at % senses}\t(own)\t{author}\t{hit.left}\t{hit.word}\t{hit.right}\n"
-            for at, hit in enumerate(hits)
-        )
-        Path(f"{author}.tsv").write_text(
-            "lemma\tpos\tsense\twordnet\tauthor\tleft\tword\tright\n" + "".join(lines), "utf-8"
-        )
+        with Path(f"{author}.tsv").open("w", encoding="utf-8", newline="") as file:
+            table = csv.writer(file, "excel-tab")
+            table.writerow(["lemma", "pos", "sense", "wordnet", "author", "left", "word", "right"])
+            table.writerows(
+                [lemma, "n", f"mine {at % senses}", "(own)", author, hit.left, hit.word, hit.right]
+                for at, hit in enumerate(hits)
+            )
     row(
         "`labels import`",
         command("labels", "import", "Ala.tsv"),

@@ -1,11 +1,13 @@
 """Finds words and phrases through the shards' indexes, and fetches their contexts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from sensownik.arrays import Array
 from sensownik.contexts import JOINED, PARAGRAPH, REACH, SENTENCE, Context, Contexts, Source, compacted, spelt
@@ -121,18 +123,19 @@ def search(parts: Iterable[Part], query: str, by: str | None) -> list[Hits]:
         raise SensownikError(f"Search for 1 to {MAX_PHRASE} words, of at most {MAX_QUERY} characters in all.")
     if not "".join(words).isprintable():
         raise SensownikError(f"The query {query!r} is not plain text. Set the terminal to UTF-8.")
-    found = []
-    for part in parts:
-        runs = _runs(part, words[0], _KEYS[by])
-        for word in words[1:]:
-            runs = _followed(runs, _runs(part, word, _KEYS[by])) if runs else runs
-        hits = np.array(
-            sorted((at, size) for size, places in runs.items() for at in places.tolist()), np.int64
-        )
-        places, lengths = hits.reshape(-1, 2).T
-        kept = part.holds(places, lengths)
-        found.append(Hits(part, places[kept], lengths[kept]))
-    return found
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:  # the time goes in Arrow and NumPy, outside the lock
+        return list(threads.map(partial(_hits, words, _KEYS[by]), parts))
+
+
+def _hits(words: Sequence[str], columns: Sequence[str], part: Part) -> Hits:
+    runs = _runs(part, words[0], columns)
+    for word in words[1:]:
+        runs = _followed(runs, _runs(part, word, columns)) if runs else runs
+    places = np.concatenate([np.empty(0, np.int64), *runs.values()])
+    lengths = np.repeat(np.array(list(runs), np.int64), list(map(len, runs.values())))
+    order = np.lexsort((lengths, places))
+    kept = order[part.holds(places, lengths)[order]]
+    return Hits(part, places[kept], lengths[kept])
 
 
 Runs = dict[int, Array]
