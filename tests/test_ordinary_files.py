@@ -1,5 +1,6 @@
 """Every reader, on files as people save them and on files with random damage."""
 
+import csv
 import gzip
 import random
 import re
@@ -101,6 +102,21 @@ def test_other_separators_and_a_title_change_nothing(name, read):
     for separator in ";,":
         assert read(name, text.replace("\t", separator)) == clean
     assert read(name, f"Moja tabela\t\t\n\t\t\n{header.upper()}\n\n{rest}\t\t\n") == clean
+
+
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [('Rzekł: "Mam ', ' w kurtce", i wyszedł.'), ('"Mam ', ' w kurtce."'), ("Mam ", " w kurt-\nce.")],
+)
+def test_quotes_between_tabs_are_a_spreadsheets_or_the_texts_own(left, right, starter, tmp_path):
+    rows = [["lemma", "sense", "left", "word", "right"], ["zamek", "zamek-3", left, "zamek", right]]
+    with (tmp_path / "saved.tsv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, "excel-tab").writerows(rows)
+    (tmp_path / "typed.tsv").write_text("\n".join(map("\t".join, rows)), "utf-8")
+    for name in ("saved",) if "\n" in right else ("saved", "typed"):
+        sensownik.import_labels(tmp_path / f"{name}.tsv", author=name)
+        context = sensownik.Labels().select()[-1].context
+        assert (context.left, context.word, context.right) == (left, "zamek", right)
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from sensownik.files import LINE_END, file_lines
 
 _OPENING = 20  # lines in which the separator and the names of the columns are looked for
 _FORMULA = re.compile(r"'*\s*[-=+@]")
+_QUOTED_CELL = re.compile(r'(?<![^\t\n])"(?:[^"\t]++|"")*+"(?![^\t\n])')
 
 
 def table_rows(path: Path, *columns: str) -> Iterator[tuple[int, list[str]]]:
@@ -64,15 +65,17 @@ def records(
 ) -> Iterator[tuple[int, dict[str, str]]]:
     """For a table of text: the line number of each row, and its cells as they stand, by lower-case column.
 
-    Quotes are plain text between tabs, unless the names of the columns are quoted too.
+    Quotes are plain text between tabs, unless the names of the columns are quoted too, or every quote is
+    where a spreadsheet would put it.
     `needs` says in words what `header` looks for, and that one of the columns `any_of` must be there too.
     """
     text = LINE_END.sub("\n", text)
     if not (found := header.search(text, 0, 10_000)):
         raise SensownikError(f"{name}: no line at the top names the columns. They must include {needs}.")
-    quoted = found[1] != "\t" or found[0].startswith('"')
+    table = text[found.start() :]
+    quoted = found[1] != "\t" or table.startswith('"') or '"' not in _QUOTED_CELL.sub("", table)
     rows = csv.reader(
-        io.StringIO(text[found.start() :]),
+        io.StringIO(table),
         delimiter=found[1],
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
