@@ -2,12 +2,13 @@
 
     python benchmarks/everything.py [wordnets] [tagging] [corpora]
 
-It copies the default wordnet, which should be plWordNet with vectors, into a scratch home. It takes a quarter
-of an hour on every core, and prints the table of docs/performance.md. It needs all the extras but `neural`.
+It copies the default wordnet, which should be plWordNet with vectors, into a scratch home. It takes ten
+minutes on every core, and prints the table of docs/performance.md. It needs all the extras but `neural`.
 """
 
 import csv
 import gzip
+import math
 import os
 import shutil
 import subprocess
@@ -62,7 +63,7 @@ class Table:
                 seconds = timed(job)[1]
                 if again and not before and seconds < 2:
                     seconds = min(seconds, timed(job)[1], timed(job)[1])
-                cell.append(f"{seconds:.2g}" if seconds < 10 else f"{seconds:.0f}")
+                cell.append(f"{seconds:.{max(min(1 - math.floor(math.log10(seconds)), 4), 0)}f}")
         print(name, cells, file=sys.stderr, flush=True)
 
 

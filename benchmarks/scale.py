@@ -2,7 +2,8 @@
 
     python benchmarks/scale.py [workers] [formats] [tenfold] [limits]
 
-With no argument it runs them all. `tenfold` needs 20 GB in the temporary folder. It needs Linux, and psutil.
+With no argument it runs them all. That takes 45 minutes, and `tenfold` needs 20 GB in the temporary folder.
+It needs Linux, and psutil.
 """
 
 import gzip
@@ -35,12 +36,14 @@ COMMAND = [sys.executable, "-m", "sensownik"]
 CORPUS = "scale-benchmark"
 PAPER = 570_000_000  # tokens
 CAP = 4_000_000_000  # bytes of data, for each process
+SAMPLING = 5  # seconds. Reading the memory takes a core from the workers, but only when all are busy
+ROUNDS = 3
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: list[float]
-    """Of all its processes, with what they share counted once, each second."""
+    """Of all its processes, with what they share counted once, at intervals."""
 
 
 def run(*arguments: object) -> Run:
@@ -48,7 +51,7 @@ def run(*arguments: object) -> Run:
     with psutil.Popen([*COMMAND, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
         while True:
             with suppress(psutil.TimeoutExpired):
-                if process.wait(1):
+                if process.wait(SAMPLING):
                     sys.exit(f"Failed: {arguments}")
                 return Run(time.perf_counter() - start, samples)
             with suppress(psutil.NoSuchProcess):
@@ -112,8 +115,9 @@ def compare(name: str, one: tuple, two: tuple) -> None:
 def workers(scratch: Path) -> None:
     (whole := scratch / "whole.txt").write_text("\n\n".join(texts().values()), "utf-8")
     for name, job in (("tag", partial(tagged, scratch / "out.jsonl")), ("corpus add", added)):
-        one, two = (job(polish_data() / "corpus", "--workers", count) for count in (1, 2))
-        compare(f"{name}, 1,293 files", one, two)
+        pairs = [[job(polish_data() / "corpus", "--workers", n) for n in (1, 2)] for _ in range(ROUNDS)]
+        for one, two in pairs:
+            compare(f"{name}, 1,293 files", one, two)
         seconds = job(whole, "--workers", 2)[0].seconds
         print(
             f"    joined into one file: {seconds:.1f} s, {seconds / two[0].seconds:.2f} × the time",
@@ -192,6 +196,7 @@ def limits(scratch: Path) -> None:
         "a word of 20 MB": [*tag, saved("word.txt", megabytes(20, b"a"))],
         "a sentence of 20 MB": [*tag, saved("sentence.txt", megabytes(20, b"zamek i "))],
         "1 GB of spaces": [*tag, saved("spaces.txt", megabytes(1000, b" "))],
+        "a whole document of 9 MB": [*tag, "--context=document", saved("9.txt", megabytes(9, sentence))],
         "a whole document of 19 MB": [*tag, "--context=document", saved("20.txt", megabytes(19, sentence))],
         "a whole document of 1 GB": [*tag, "--context=document", saved("1.txt", megabytes(1000, sentence))],
         "a row of 9 MB": [*tag, saved("9.jsonl", [b'{"text": "'], megabytes(9, sentence), [b'"}'])],
