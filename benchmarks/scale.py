@@ -2,7 +2,7 @@
 
     python benchmarks/scale.py [workers] [formats] [tenfold] [limits]
 
-With no argument it runs them all. That takes 45 minutes, and `tenfold` needs 20 GB in the temporary folder.
+With no argument it runs them all. That takes an hour, and `tenfold` needs 20 GB in the temporary folder.
 It needs Linux, and psutil.
 """
 
@@ -36,7 +36,7 @@ COMMAND = [sys.executable, "-m", "sensownik"]
 CORPUS = "scale-benchmark"
 PAPER = 570_000_000  # tokens
 CAP = 4_000_000_000  # bytes of data, for each process
-SAMPLING = 5  # seconds. Reading the memory takes a core from the workers, but only when all are busy
+SAMPLING = 5  # seconds. Reading the memory takes time from the workers
 ROUNDS = 3
 
 
@@ -126,8 +126,8 @@ def workers(scratch: Path) -> None:
 
 
 def formats(scratch: Path) -> None:
-    """One file of each, with the text of ten novels."""
-    novels = [text for path, text in texts().items() if path.parts[0] == "eltec"][:10]
+    """One file of each, with the text of thirty novels."""
+    novels = [text for path, text in texts().items() if path.parts[0] == "eltec"][:30]
     (raw := scratch / "a.txt").write_text("\n\n".join(novels), "utf-8")
     rows = (json.dumps({"text": line}) + "\n" for text in novels for line in text.splitlines() if line)
     (scratch / "a.jsonl").write_text("".join(rows))
@@ -135,6 +135,7 @@ def formats(scratch: Path) -> None:
     for name in ("a.conllu", "a.xml"):
         run("tag", raw, "-o", scratch / name)
     for source, output in (
+        ("a.txt", "b.jsonl"),
         ("a.jsonl", "b.parquet"),
         ("a.conllu", "b.jsonl"),
         ("a.xml", "b.xml"),
