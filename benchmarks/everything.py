@@ -63,7 +63,8 @@ class Table:
                 seconds = timed(job)[1]
                 if again and not before and seconds < 2:
                     seconds = min(seconds, timed(job)[1], timed(job)[1])
-                cell.append(f"{seconds:.{max(min(1 - math.floor(math.log10(seconds)), 4), 0)}f}")
+                places = max(min(1 - math.floor(math.log10(seconds)), 4), 0)
+                cell.append(f"{max(seconds, 0.0001):.{places}f}")
         print(name, cells, file=sys.stderr, flush=True)
 
 
