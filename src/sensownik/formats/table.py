@@ -2,15 +2,15 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache
 
 from sensownik.document import POS_OF_UPOS, Explanation, Sentence
 from sensownik.formats.sheet import Sheet
+from sensownik.memo import Memo
 from sensownik.wordnet import Sense, Wordnet, summarise
 
 _HEADINGS = ("token", "lemma", "pos", "sense", "conf", "by", "meaning")
 _MEANING_WIDTH = 70
-_CELLS = 100_000  # that are kept ready
 
 
 def printable(text: str) -> str:
@@ -70,7 +70,7 @@ def write_table(
                 yield from (("",) * 6 + (printable(f"  {line}"),) for line in _reasons(why))
 
     yield sheet.opening(f"# wordnet: {wordnet.name}\n")
-    document, cell = sheet.document, lru_cache(_CELLS)(_cell)
+    document, cell = sheet.document, Memo(_cell).__getitem__
     for sentence in filter(None, sentences):
         rows = list(rows_of(sentence))
         if sentence.document is not document:
